@@ -1,0 +1,55 @@
+// Put before every shader: how a pixel of the G-buffer is packed.
+//
+//   depth    device depth, reversed; 0 where there is nothing
+//   surface  x: view-space normal   y: node + 1, and view << 20   z: hole   w: paint
+//   entry    where the sight line met the uncut surface. x: its device depth   y: its paint
+
+const NODE_MASK = 0xfffffu;
+const VIEW_SHIFT = 20u;
+
+// Paint is an sRGB colour, the style + 1 (0 for the scene's), and two flags.
+const STYLE_SHIFT = 24u;
+const STYLE_MASK = 63u;
+const UNLIT = 1u << 30u;
+const INKED = 1u << 31u;
+
+// A hole is the direction of its up, with these in the lowest bits.
+const IS_HOLE = 1u;
+const HAS_OWN_COLOR = 2u;
+
+const TAU = 6.2831853;
+
+fn to_srgb(linear: vec3f) -> vec3f {
+    let color = saturate(linear);
+    return select(1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055, 12.92 * color, color <= vec3f(0.0031308));
+}
+
+fn from_srgb(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+}
+
+fn pack_paint(color: vec3f, style: u32) -> u32 {
+    return pack4x8unorm(vec4f(to_srgb(color), 0.0)) | (style << STYLE_SHIFT);
+}
+
+fn paint_color(paint: u32) -> vec3f {
+    return from_srgb(unpack4x8unorm(paint).rgb);
+}
+
+fn paint_style(paint: u32) -> u32 {
+    return (paint >> STYLE_SHIFT) & STYLE_MASK;
+}
+
+// Octahedral. (0, 0, 1) packs to 0, which is what the targets are cleared to.
+fn pack_direction(direction: vec3f) -> u32 {
+    let on_face = direction / max(abs(direction.x) + abs(direction.y) + abs(direction.z), 1e-30);
+    let folded = (1.0 - abs(on_face.yx)) * select(vec2f(-1.0), vec2f(1.0), on_face.xy >= vec2f(0.0));
+    return pack2x16snorm(select(folded, on_face.xy, on_face.z >= 0.0));
+}
+
+fn unpack_direction(bits: u32) -> vec3f {
+    let on_face = unpack2x16snorm(bits);
+    let z = 1.0 - abs(on_face.x) - abs(on_face.y);
+    let fold = max(-z, 0.0);
+    return normalize(vec3f(on_face + select(vec2f(fold), vec2f(-fold), on_face >= vec2f(0.0)), z));
+}

@@ -1,0 +1,73 @@
+// Jump flooding: every pixel learns its nearest point on a marked silhouette.
+// A texel is x: that seed's pixel, or NO_SEED   y: the seed's mark   z: the pixel's own mark   w: its device depth.
+
+struct Step {
+    rect: vec4i,
+    jump: i32,
+    is_selection: u32,
+}
+
+@group(1) @binding(0) var<uniform> current: Step;
+@group(1) @binding(1) var before: texture_2d<u32>;
+@group(1) @binding(2) var after: texture_storage_2d<rgba32uint, write>;
+
+struct Marked {
+    mark: u32,
+    depth: f32,
+}
+
+fn mark_of(node: u32) -> u32 {
+    return select(nodes[node & NODE_MASK].halo, nodes[node & NODE_MASK].selection, current.is_selection != 0u);
+}
+
+fn marked_at(pixel: vec2i) -> Marked {
+    let seen = Marked(mark_of(surface_at(pixel).y), device_depth_at(pixel));
+    if (frame.flags & HAS_XRAY) != 0u && (seen.mark & SHOWS_BEHIND) == 0u {
+        let xray = textureLoad(xray_target, pixel, 0).xy;
+        let mark = mark_of(xray.y);
+        // Ground has no holes in the X-ray, and neither a hole nor a ghost's background is in front of it.
+        if (mark & SHOWS_BEHIND) != 0u {
+            return Marked(mark | select(0u, IS_BEHIND, bitcast<f32>(xray.x) < seen.depth), bitcast<f32>(xray.x));
+        }
+    }
+    return seen;
+}
+
+@compute @workgroup_size(8, 8)
+fn seed(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = current.rect.xy + vec2i(id.xy);
+    if !is_within(pixel, current.rect) {
+        return;
+    }
+    let here = marked_at(pixel);
+    var is_seed = false;
+    for (var side = 0; side < 4 && here.mark != 0u; side++) {
+        let there = marked_at(clamped(pixel + select(vec2i(0, 1), vec2i(1, 0), side < 2) * ((side & 1) * 2 - 1)));
+        is_seed |= there.mark >> 8u != here.mark >> 8u && (there.mark == 0u || there.depth < here.depth);
+    }
+    textureStore(after, pixel, vec4u(select(NO_SEED, u32(pixel.x | pixel.y << 16u), is_seed), here.mark, here.mark, bitcast<u32>(here.depth)));
+}
+
+@compute @workgroup_size(8, 8)
+fn jump(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = current.rect.xy + vec2i(id.xy);
+    if !is_within(pixel, current.rect) {
+        return;
+    }
+    let own = textureLoad(before, pixel, 0);
+    var best = own.xy;
+    var least = 1e9;
+    // A seed stays one. Any other pixel wants a seed of another group than its own, and the widest line wins.
+    for (var neighbour = 0; neighbour < 9 && own.x != u32(pixel.x | pixel.y << 16u); neighbour++) {
+        let at = clamp(pixel + current.jump * vec2i(neighbour % 3 - 1, neighbour / 3 - 1), current.rect.xy, current.rect.zw - 1);
+        let offered = textureLoad(before, at, 0).xy;
+        if offered.x != NO_SEED && offered.y >> 8u != own.z >> 8u {
+            let gap = distance(vec2f(pixel), vec2f(vec2u(offered.x & 0xffffu, offered.x >> 16u))) - styles[offered.y & STYLE_MASK].halo_width;
+            if gap < least {
+                least = gap;
+                best = offered;
+            }
+        }
+    }
+    textureStore(after, pixel, vec4u(best, own.zw));
+}

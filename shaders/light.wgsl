@@ -1,0 +1,145 @@
+// Sun, sky and shadows, for surfaces and for the insides of holes.
+
+struct ViewInfo {
+    world_from_view: mat3x3f,
+    eye: vec3f,
+    level: u32,
+    // With no alpha, the sky.
+    background: vec4f,
+    first_tile: u32,
+    tile_count: u32,
+    room: u32,
+}
+
+struct ShadowTile {
+    // To -1..1 across, and to reversed depth.
+    tile_from_world: mat3x3f,
+    centre: vec3f,
+    texel: f32,
+}
+
+@group(1) @binding(0) var<storage, read> views: array<ViewInfo>;
+@group(1) @binding(1) var<storage, read> tiles: array<ShadowTile>;
+@group(1) @binding(2) var shadow_maps: texture_depth_2d_array;
+@group(1) @binding(3) var shadow_sampler: sampler_comparison;
+
+// A point of a disc that differs for each sample of a still, and is the centre for the first.
+fn sample_in_disc() -> vec2f {
+    let angle = f32(frame.sample) * 2.399963;
+    return vec2f(cos(angle), sin(angle)) * sqrt(fract(f32(frame.sample) * 0.381966));
+}
+
+fn sunlit(view: ViewInfo, position: vec3f, normal: vec3f) -> f32 {
+    let texel = 1.0 / f32(textureDimensions(shadow_maps).x);
+    let grazing = 1.0 - saturate(dot(normal, frame.towards_sun));
+    for (var index = view.first_tile; index < view.first_tile + view.tile_count; index++) {
+        let tile = tiles[index];
+        let lifted = (normal * (1.2 + 1.6 * grazing) + frame.towards_sun) * tile.texel;
+        let place = tile.tile_from_world * ((view.eye - tile.centre) + view.world_from_view * position + lifted);
+        // The border between tiles moves from sample to sample, which blends them.
+        if max(abs(place.x), abs(place.y)) < 0.99 - 0.1 * length(sample_in_disc()) * f32(index + 1u < view.first_tile + view.tile_count) {
+            let uv = place.xy * vec2f(0.5, -0.5) + 0.5 + sample_in_disc() * texel;
+            var lit = 0.0;
+            for (var corner = 0; corner < 4; corner++) {
+                let offset = vec2f(f32(corner & 1) - 0.5, f32(corner >> 1u) - 0.5) * texel;
+                lit += textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + offset, index, saturate(place.z + 0.5));
+            }
+            return lit / 4.0;
+        }
+    }
+    return 1.0;
+}
+
+// Walls in the shade still differ from each other, because the sky is brighter on the sun's side.
+fn sky_light(normal: vec3f) -> vec3f {
+    let bounced = 0.35 * frame.sky + 0.16 * frame.sun * saturate(frame.towards_sun.y);
+    return mix(bounced, frame.sky, normal.y * 0.5 + 0.5) * (1.0 + 0.3 * dot(normal.xz, frame.towards_sun.xz));
+}
+
+fn sky_color(view: ViewInfo, pixel: vec2i) -> vec3f {
+    if view.background.a > 0.0 {
+        return view.background.rgb;
+    }
+    let through = view_position(pixel, 1.0);
+    let direction = normalize(view.world_from_view * vec3f(through.xy * select(1.0, 0.4 / frame.half_extent.y, frame.ortho_range > 0.0), -1.0));
+    let horizon = frame.sky * 1.25 + frame.sun * 0.45;
+    let zenith = frame.sky * vec3f(0.75, 1.2, 1.75);
+    let above = mix(horizon, zenith, 1.0 - exp(-4.0 * saturate(direction.y)));
+    let below = mix(horizon, frame.sky * 0.5 + frame.sun * 0.13, 1.0 - exp(-7.0 * saturate(-direction.y)));
+    let towards_sun = saturate(dot(direction, frame.towards_sun));
+    return select(below, above, direction.y > 0.0) + frame.sun * (0.2 * pow(towards_sun + 1e-6, 12.0) + smoothstep(0.9994, 0.9997, towards_sun));
+}
+
+// Whether a point on the uncut ground lies in a hole's opening. The opening is known only where it is seen, so a
+// point that is out of sight gets the benefit of the doubt. This makes overlapping prints share one rim.
+fn is_open(point: vec3f, slack: f32) -> bool {
+    let pixel = pixel_of(point);
+    if any(pixel != clamped(pixel)) || surface_at(pixel).z != 0u {
+        return true;
+    }
+    return metres(device_depth_at(pixel)) < -point.z * 0.98 - slack;
+}
+
+fn light_in_hole(view: ViewInfo, pixel: vec2i, surface: vec4u, position: vec3f, normal: vec3f) -> vec3f {
+    let up = unpack_direction(surface.z);
+    let sunk = depth_in_hole(pixel, surface);
+    let slack = 0.15 + sunk;
+    // A wall's own rim lies right over it, so the search starts a little way out from the wall.
+    let pixel_size = 2.0 * frame.half_extent.y / f32(frame.size.y) * select(-position.z, 1.0, frame.ortho_range > 0.0);
+    let overhead = position + up * sunk + (normal - up * dot(normal, up)) * (0.05 * sunk + 1.5 * pixel_size);
+    let right = normalize(cross(up, select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), abs(up.z) > 0.9)));
+    let ahead = cross(up, right);
+
+    let sun = frame.towards_sun * view.world_from_view;
+    let blur = sample_in_disc() * 0.12;
+    let to_rim = ((sun - up * dot(sun, up)) / max(dot(sun, up), 0.05) + right * blur.x + ahead * blur.y) * sunk;
+    var sunlight = saturate(dot(normal, sun)) * step(0.0, dot(sun, up));
+    // A prism is open all the way up, so places along the way count too. A mesh may be undercut.
+    for (var quarter = select(1, 4, (surface.z & HAS_OWN_COLOR) != 0u); quarter <= 4 && sunlight > 0.0; quarter++) {
+        sunlight *= f32(is_open(overhead + to_rim * f32(quarter) / 4.0, slack));
+    }
+    let world_up = view.world_from_view * up;
+    // The shadow map holds the uncut ground, which would shade every floor. It is asked about the surface instead.
+    sunlight *= sunlit(view, view_position(pixel, metres(bitcast<f32>(entry_at(pixel).x))), world_up);
+
+    var openness = 0.0;
+    for (var ray = 0; ray < 6; ray++) {
+        let angle = f32(ray) * TAU / 6.0 + f32(frame.sample) * 2.399963;
+        let spread = 0.15 + 0.8 * fract(f32(ray) * 0.618 + f32(frame.sample) * 0.382);
+        openness += f32(is_open(overhead + (right * cos(angle) + ahead * sin(angle)) * sunk * spread, slack)) / 6.0;
+    }
+    let bounced = 0.16 * frame.sun * saturate(dot(sun, up)) / (1.0 + 2.0 * sunk);
+    let light = frame.sun * sunlight + (sky_light(view.world_from_view * normal) + bounced) * mix(0.5, 1.0, openness);
+    // In unlit ground a hole is shaded relative to the surface around it.
+    let on_surface = frame.sun * saturate(dot(sun, up)) + sky_light(world_up);
+    let is_unlit = (surface.z & HAS_OWN_COLOR) == 0u && (entry_at(pixel).y & UNLIT) != 0u;
+    return select(light, saturate(light / max(on_surface, vec3f(1e-3))), is_unlit);
+}
+
+// A floor shows the ground that was over it, so that its texture shifts with the view as a real one would.
+fn color_in_hole(pixel: vec2i, surface: vec4u, position: vec3f) -> vec3f {
+    if (surface.z & HAS_OWN_COLOR) != 0u {
+        return paint_color(surface.w);
+    }
+    let sunk = depth_in_hole(pixel, surface);
+    let overhead = position + unpack_direction(surface.z) * sunk;
+    let there = entry_at(clamped(pixel_of(overhead)));
+    let is_seen = abs(metres(bitcast<f32>(there.x)) + overhead.z) < 0.05 - 0.02 * overhead.z;
+    return pressed(paint_color(select(entry_at(pixel).y, there.y, is_seen)), sunk);
+}
+
+fn lit_color(view: ViewInfo, pixel: vec2i, surface: vec4u, device_depth: f32) -> vec3f {
+    if device_depth <= 0.0 {
+        return sky_color(view, pixel);
+    }
+    let position = view_position(pixel, metres(device_depth));
+    if surface.z != 0u {
+        return color_in_hole(pixel, surface, position) * light_in_hole(view, pixel, surface, position, unpack_direction(surface.x));
+    }
+    let normal = view.world_from_view * unpack_direction(surface.x);
+    var sunlight = saturate(dot(normal, frame.towards_sun));
+    if sunlight > 0.0 {
+        sunlight *= sunlit(view, position, normal);
+    }
+    return paint_color(surface.w) * select(frame.sun * sunlight + sky_light(normal), vec3f(1.0), (surface.w & (UNLIT | INKED)) != 0u);
+}

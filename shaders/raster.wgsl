@@ -1,0 +1,69 @@
+// Put before every shader that draws triangles.
+
+struct View {
+    clip_from_view: mat4x4f,
+    view_from_world: mat3x3f,
+    eye: vec3f,
+    index: u32,
+    // In view space. What lies on its negative side is cut away.
+    clip_plane: vec4f,
+    near: f32,
+    // The depth that an orthographic view spans; 0 in perspective.
+    ortho_range: f32,
+    // Scales texture footprints: below 1 when jittered frames will be added up.
+    texture_blur: f32,
+    skips_back_faces: u32,
+}
+
+struct Draw {
+    world_from_window: mat4x4f,
+    color: vec4f,
+    node: u32,
+    style: u32,
+    depth: f32,
+    height: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<uniform> draw: Draw;
+
+struct Pixel {
+    @location(0) depth: f32,
+    @location(1) surface: vec4u,
+    @location(2) entry: vec2u,
+}
+
+// The eye is taken off first, which keeps precision far from the origin.
+fn to_view(origin: vec3f, offset: vec3f) -> vec3f {
+    return view.view_from_world * ((origin - view.eye) + offset);
+}
+
+fn is_clipped(position: vec3f) -> bool {
+    return dot(view.clip_plane, vec4f(position, 1.0)) < 0.0;
+}
+
+// `smooth_normal` turned to the side that is seen, or the triangle's own normal where the mesh has none.
+fn seen_normal(position: vec3f, smooth_normal: vec3f) -> vec3f {
+    let face = cross(dpdy(position), dpdx(position));
+    let turned = smooth_normal * select(-1.0, 1.0, dot(smooth_normal, face) >= 0.0);
+    return select(face, turned, any(smooth_normal != vec3f(0.0)));
+}
+
+// Right up to a factor, for any scale.
+fn transform_normal(axes: mat3x3f, normal: vec3f) -> vec3f {
+    let turned = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
+    let largest = max(max(abs(turned.x), abs(turned.y)), max(abs(turned.z), 1e-30));
+    let scaled = turned / largest;
+    return view.view_from_world * scaled / max(length(scaled), 1e-6);
+}
+
+// One triangle over the whole target, at the far plane.
+@vertex
+fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
+    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn no_color() -> Pixel {
+    return Pixel();
+}

@@ -1,0 +1,92 @@
+//! The command line: a file for each subcommand.
+
+mod check;
+mod output;
+mod place;
+mod portals;
+mod render;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use glam::UVec2;
+
+use crate::Error;
+use crate::scene::limits;
+use crate::world::{Rig, World};
+
+const EXAMPLES: &str = "\
+Examples:
+  stencilfoot                                   open the editor on an example
+  stencilfoot level.ron                         edit a scene
+  stencilfoot render level.ron -o shot.png      draw it from its first camera
+  stencilfoot portals level.ron --max-pop 2     fail if over 2% of the picture jumps
+  stencilfoot export level.ron -o level.glb     carve the prints into the ground
+  stencilfoot snapshot scenes --report report   compare scenes with their references
+
+Exit status: 0 for success, 1 for a failed comparison, 2 for bad input or usage.";
+
+/// A scene editor for footprint trails, stencil holes, portals and outlines
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// The scene to edit
+    scene: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Place(place::Place),
+    Portals(portals::Portals),
+    Render(render::Render),
+}
+
+/// How a command ended, other than with an error.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Passed,
+    Failed,
+}
+
+pub fn run() -> ExitCode {
+    let Arguments { scene, command } = Arguments::parse();
+    let outcome = match command {
+        None => Ok(Outcome::Passed),
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::Place(place)) => place.run(),
+        Some(Command::Portals(portals)) => portals.run(),
+        Some(Command::Render(render)) => render.run(),
+    };
+    match outcome {
+        Ok(Outcome::Passed) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        Err(error) => {
+            output::note(format_args!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).ok_or("write it as WIDTHxHEIGHT, such as 1280x720")?;
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::PICTURE_SIDE).contains(side));
+    side(width).zip(side(height)).map(UVec2::from).ok_or_else(|| format!("each side must be from 1 to {} pixels", limits::PICTURE_SIDE))
+}
+
+fn parse_non_negative(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or_else(|| "it must be a number, 0 or more".to_owned())
+}
+
+fn frame_count() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=i64::from(limits::FRAMES))
+}
+
+fn open_with_camera(scene: &Path, camera: Option<&str>) -> Result<(World, Rig), Error> {
+    let (world, _) = World::open(scene)?;
+    let rig = world.find_rig(camera).map_err(|cause| Error::in_file(scene, cause))?;
+    Ok((world, rig))
+}

@@ -1,0 +1,134 @@
+use glam::{DVec2, Vec2};
+use i_overlay::core::{fill_rule::FillRule, overlay_rule::OverlayRule};
+use i_overlay::float::{simplify::SimplifyShape, single::SingleFloatOverlay};
+use lyon::tessellation::{BuffersBuilder, FillOptions, FillTessellator, FillVertex, VertexBuffers};
+
+use super::Cubic;
+
+/// A closed loop of points.
+pub type Ring = Vec<[f64; 2]>;
+
+/// A flat region. Each part is a counter-clockwise ring followed by the clockwise rings of its islands, and no two
+/// rings cross.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    pub parts: Vec<Vec<Ring>>,
+}
+
+fn signed_area(ring: &Ring) -> f64 {
+    edges(ring).map(|(from, to)| from.perp_dot(to)).sum::<f64>() / 2.0
+}
+
+fn edges(ring: &Ring) -> impl Iterator<Item = (DVec2, DVec2)> {
+    (0..ring.len()).map(|i| (ring[i].into(), ring[(i + 1) % ring.len()].into()))
+}
+
+/// The points of a chain of cubics in the XZ plane, no further than `tolerance` from it.
+pub fn flatten(cubics: &[Cubic], tolerance: f64) -> Ring {
+    let mut ring: Ring = cubics.first().map(|first| [first.0[0].x, first.0[0].z]).into_iter().collect();
+    for cubic in cubics {
+        let [from, ctrl1, ctrl2, to] = cubic.0.map(|point| lyon::geom::point(point.x, point.z));
+        let tolerance = tolerance.max(cubic.hull_length() * 1e-5).max(1e-7);
+        ring.extend(lyon::geom::CubicBezierSegment { from, ctrl1, ctrl2, to }.flattened(tolerance).map(|point| point.to_array()));
+    }
+    ring
+}
+
+impl Outline {
+    /// What the rings enclose by the non-zero rule. They may cross, and wind either way.
+    pub fn new(rings: &[Ring]) -> Self {
+        Self { parts: rings.simplify_shape(FillRule::NonZero) }
+    }
+
+    pub fn even_odd(rings: &[Ring]) -> Self {
+        Self { parts: rings.simplify_shape(FillRule::EvenOdd) }
+    }
+
+    pub fn union_of(outlines: impl IntoIterator<Item = Self>) -> Self {
+        Self::new(&outlines.into_iter().flat_map(|outline| outline.parts).flatten().collect::<Vec<_>>())
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        if self.parts.is_empty() || other.parts.is_empty() {
+            return self.clone();
+        }
+        Self { parts: self.parts.overlay(&other.parts, OverlayRule::Difference, FillRule::NonZero) }
+    }
+
+    pub fn within(&self, other: &Self) -> Self {
+        self.without(&self.without(other))
+    }
+
+    /// Every point moved by `transform`, which may mirror.
+    pub fn transformed(&self, transform: glam::DMat2) -> Self {
+        let moved = |ring: &Ring| ring.iter().map(|&point| (transform * DVec2::from(point)).into()).collect();
+        Self::new(&self.rings().map(moved).collect::<Vec<Ring>>())
+    }
+
+    pub fn rings(&self) -> impl Iterator<Item = &Ring> {
+        self.parts.iter().flatten()
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
+        self.rings().flat_map(edges)
+    }
+
+    pub fn area(&self) -> f64 {
+        self.rings().map(signed_area).sum()
+    }
+
+    /// The least and the greatest corner.
+    pub fn extent(&self) -> (DVec2, DVec2) {
+        self.edges().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), (point, _)| (min.min(point), max.max(point)))
+    }
+
+    /// Scaled evenly to `length` along its second axis, with its bounding box centred.
+    pub fn fitted(mut self, length: f64) -> Self {
+        let (min, max) = self.extent();
+        for point in self.parts.iter_mut().flatten().flatten() {
+            *point = ((DVec2::from(*point) - min.midpoint(max)) * (length / (max.y - min.y))).into();
+        }
+        self
+    }
+
+    /// With as few points as keep every ring within `tolerance` of where it was.
+    pub fn simplified(&self, tolerance: f64) -> Self {
+        Self::new(&self.rings().map(|ring| simplify(ring, tolerance)).filter(|ring| ring.len() > 2).collect::<Vec<_>>())
+    }
+
+    /// Points and counter-clockwise triangles that fill the region.
+    pub fn tessellate(&self) -> (Vec<Vec2>, Vec<[u32; 3]>) {
+        // lyon merges points nearer than its tolerance, which is made for pixels. A power of two scales exactly.
+        const SCALE: f32 = 65_536.0;
+        let mut path = lyon::path::Path::builder();
+        for ring in self.rings() {
+            let points: Vec<_> = ring.iter().map(|&[x, y]| lyon::math::point(x as f32, y as f32) * SCALE).collect();
+            path.add_polygon(lyon::path::Polygon { points: &points, closed: true });
+        }
+        let mut buffers: VertexBuffers<Vec2, u32> = VertexBuffers::new();
+        let mut output = BuffersBuilder::new(&mut buffers, |vertex: FillVertex| Vec2::from(vertex.position().to_array()) / SCALE);
+        let options = FillOptions::non_zero().with_tolerance(1e-3);
+        if FillTessellator::new().tessellate_path(&path.build(), &options, &mut output).is_err() {
+            return Default::default();
+        }
+        // lyon winds every triangle the same way: clockwise, with the second axis up.
+        (buffers.vertices, buffers.indices.as_chunks().0.iter().map(|&[a, b, c]| [a, c, b]).collect())
+    }
+}
+
+/// Ramer-Douglas-Peucker.
+fn simplify(ring: &Ring, tolerance: f64) -> Ring {
+    let point = |i: usize| DVec2::from(ring[i % ring.len()]).extend(0.0);
+    let mut kept: Vec<bool> = (0..ring.len()).map(|i| i == 0).collect();
+    let mut spans = vec![(0, ring.len())];
+    while let Some((first, last)) = spans.pop() {
+        let error = |i| point(i).distance(super::cast::nearest_on_segment(point(i), point(first), point(last)));
+        if let Some(worst) = (first + 1..last).max_by(|&a, &b| error(a).total_cmp(&error(b)))
+            && error(worst) > tolerance
+        {
+            kept[worst] = true;
+            spans.extend([(first, worst), (worst, last)]);
+        }
+    }
+    ring.iter().zip(kept).filter_map(|(&point, kept)| kept.then_some(point)).collect()
+}

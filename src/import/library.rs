@@ -1,0 +1,143 @@
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::reader::{Fingerprint, Reader, fingerprint, is_built_in};
+use super::{ImportError, Result};
+
+/// Something that can be made from a file.
+pub trait Asset: Any + Send + Sync + Sized {
+    fn load(file: &Path, reader: &mut Reader) -> Result<Self>;
+
+    /// Does ahead of time what its first use would otherwise wait for.
+    fn warm_up(&self) {}
+}
+
+type Shared = Arc<dyn Any + Send + Sync>;
+type Loader = fn(&Path, &mut Reader, bool) -> Result<Shared>;
+type Key = (PathBuf, TypeId);
+
+struct Entry {
+    value: Result<Shared>,
+    sources: Vec<(PathBuf, Fingerprint)>,
+    loader: Loader,
+    is_loading: bool,
+}
+
+#[derive(Default)]
+struct Cache {
+    entries: HashMap<Key, Entry>,
+    revision: u64,
+}
+
+#[derive(Clone)]
+pub enum Loading {
+    Blocking,
+    /// An asset is [`ImportError::Pending`] until its thread is done, and then this is called.
+    Background(Arc<dyn Fn() + Send + Sync>),
+}
+
+/// A scene's assets, each loaded once. Clones share their cache.
+#[derive(Clone)]
+pub struct Library {
+    /// Where relative paths start.
+    pub folder: PathBuf,
+    pub loading: Loading,
+    cache: Arc<Mutex<Cache>>,
+}
+
+fn load_shared<T: Asset>(file: &Path, reader: &mut Reader, warm_up: bool) -> Result<Shared> {
+    let asset = T::load(file, reader)?;
+    if warm_up {
+        asset.warm_up();
+    }
+    Ok(Arc::new(asset))
+}
+
+impl Library {
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), loading: Loading::Blocking, cache: Arc::default() }
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn locate(&self, path: &str) -> PathBuf {
+        if is_built_in(path) { path.into() } else { self.folder.join(path.replace('\\', "/")) }
+    }
+
+    pub fn get<T: Asset>(&self, path: &str) -> Result<Arc<T>> {
+        let key = (self.locate(path), TypeId::of::<T>());
+        let mut cache = self.cache();
+        if !cache.entries.contains_key(&key) {
+            let entry = Entry { value: Err(ImportError::Pending), sources: Vec::new(), loader: load_shared::<T>, is_loading: true };
+            cache.entries.insert(key.clone(), entry);
+            drop(cache);
+            self.start(key.clone(), load_shared::<T>);
+            cache = self.cache();
+        }
+        let value = cache.entries[&key].value.clone();
+        value.map(|shared| shared.downcast().expect("the key holds the type")).map_err(|error| match error {
+            ImportError::Failed(cause) => ImportError::Failed(format!("{path}: {cause}")),
+            ImportError::Pending => error,
+        })
+    }
+
+    fn start(&self, key: Key, loader: Loader) {
+        match &self.loading {
+            Loading::Background(notify) if !is_built_in(&key.0.to_string_lossy()) => {
+                let (library, notify) = (self.clone(), notify.clone());
+                std::thread::spawn(move || {
+                    library.load(key, loader, true);
+                    library.cache().revision += 1;
+                    notify();
+                });
+            }
+            _ => self.load(key, loader, false),
+        }
+    }
+
+    fn load(&self, key: Key, loader: Loader, warm_up: bool) {
+        let mut reader = Reader::default();
+        // A decoder that panics on a damaged file must not take unsaved work with it.
+        let value = catch_unwind(AssertUnwindSafe(|| loader(&key.0, &mut reader, warm_up)))
+            .unwrap_or_else(|_| Err(ImportError::because("the file is damaged")));
+        self.cache().entries.insert(key, Entry { value, sources: reader.sources, loader, is_loading: false });
+    }
+
+    /// Grows each time that a background load ends.
+    pub fn revision(&self) -> u64 {
+        self.cache().revision
+    }
+
+    pub fn files_loading(&self) -> Vec<PathBuf> {
+        let mut files: Vec<_> = self.cache().entries.iter().filter(|(_, entry)| entry.is_loading).map(|(key, _)| key.0.clone()).collect();
+        files.sort();
+        files
+    }
+
+    /// The files on disk that the asset at `path` was made from, its own first.
+    pub fn sources_of(&self, path: &str) -> Vec<PathBuf> {
+        let (file, cache) = (self.locate(path), self.cache());
+        let sources = cache.entries.iter().filter(|(key, _)| key.0 == file).flat_map(|(_, entry)| &entry.sources);
+        let mut others: Vec<_> = sources.filter(|(source, seen)| *source != file && seen.is_some()).map(|(source, _)| source.clone()).collect();
+        others.sort();
+        others.dedup();
+        std::iter::once(file).chain(others).collect()
+    }
+
+    /// Loads again whatever has changed on disk. The old version stays in use until then.
+    pub fn reload_changed(&self) {
+        let idle = |(key, entry): (&Key, &Entry)| (!entry.is_loading).then(|| (key.clone(), entry.sources.clone(), entry.loader));
+        let known: Vec<_> = self.cache().entries.iter().filter_map(idle).collect();
+        for (key, sources, loader) in known {
+            if sources.iter().any(|(file, seen)| fingerprint(file) != *seen) {
+                self.cache().entries.entry(key.clone()).and_modify(|entry| entry.is_loading = true);
+                self.start(key, loader);
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Models, heightmaps, drawings and textures from their files, behind a cache.
+
+mod gltf;
+mod heightmap;
+mod library;
+mod model;
+mod obj;
+mod reader;
+mod svg;
+mod texture;
+
+pub use heightmap::Heightmap;
+pub use library::{Library, Loading};
+pub use model::{Map, Material, Model, ModelNode, Part, Wrap};
+pub use reader::{BUILT_IN, built_in_files, is_built_in};
+pub use svg::Drawing;
+pub use texture::Texture;
+
+pub const MODEL_EXTENSIONS: [&str; 3] = ["glb", "gltf", "obj"];
+pub const PICTURE_EXTENSIONS: [&str; 10] = ["png", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "tif", "tiff", "exr"];
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ImportError {
+    /// Only from a library that loads in the background.
+    #[error("it is still loading")]
+    Pending,
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl ImportError {
+    pub fn because(cause: impl std::fmt::Display) -> Self {
+        Self::Failed(cause.to_string())
+    }
+}
+
+pub type Result<T> = std::result::Result<T, ImportError>;
+
+/// Returns an [`ImportError`] with a formatted cause.
+macro_rules! refuse {
+    ($($cause:tt)*) => {
+        return Err($crate::import::ImportError::Failed(format!($($cause)*)))
+    };
+}
+pub(crate) use refuse;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,65 @@
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use image::{DynamicImage, ImageFormat, ImageReader, RgbaImage};
+
+use super::library::Asset;
+use super::reader::Reader;
+use super::{ImportError, Result};
+use crate::geometry::Stamp;
+use crate::scene::limits;
+
+/// A picture file. Its bytes are kept so that an export can pass them on untouched.
+pub struct Texture {
+    pub stamp: Stamp,
+    pub encoded: Vec<u8>,
+    pub format: Option<ImageFormat>,
+    pixels: OnceLock<Result<RgbaImage>>,
+}
+
+/// The format that the bytes show, or else the one that the name gives (TGA has no signature).
+pub(super) fn format_of(bytes: &[u8], file: &Path) -> Option<ImageFormat> {
+    image::guess_format(bytes).or_else(|_| ImageFormat::from_path(file)).ok()
+}
+
+pub(super) fn decode(bytes: &[u8], format: Option<ImageFormat>, longest_side: u32) -> Result<DynamicImage> {
+    let format = format.ok_or_else(|| ImportError::because("it is not a picture in a known format"))?;
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut allowed = image::Limits::default();
+    (allowed.max_image_width, allowed.max_image_height) = (Some(longest_side), Some(longest_side));
+    allowed.max_alloc = Some(limits::ASSET_BYTES);
+    reader.limits(allowed);
+    reader.decode().map_err(|error| match error {
+        image::ImageError::Limits(_) => ImportError::because(format!("it is past the limit of {longest_side} pixels a side")),
+        other => ImportError::because(other),
+    })
+}
+
+impl Texture {
+    pub(super) fn new(encoded: Vec<u8>, file: &Path) -> Self {
+        Self { stamp: Stamp::fresh(), format: format_of(&encoded, file), encoded, pixels: OnceLock::new() }
+    }
+
+    /// sRGB with straight alpha.
+    pub fn pixels(&self) -> Result<&RgbaImage> {
+        let decoded = self.pixels.get_or_init(|| {
+            let mut picture = decode(&self.encoded, self.format, limits::TEXTURE_SIDE)?;
+            if let DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_) = picture {
+                let mut linear = picture.into_rgba32f();
+                linear.pixels_mut().flat_map(|pixel| &mut pixel.0[..3]).for_each(|value| *value = ecolor::gamma_from_linear(*value));
+                picture = linear.into();
+            }
+            Ok(picture.into_rgba8())
+        });
+        decoded.as_ref().map_err(Clone::clone)
+    }
+}
+
+impl Asset for Texture {
+    fn load(file: &Path, reader: &mut Reader) -> Result<Self> {
+        let texture = Self::new(reader.read(file, limits::ASSET_BYTES)?, file);
+        texture.pixels()?;
+        Ok(texture)
+    }
+}

@@ -1,0 +1,144 @@
+//! The public API: what a game or a build script needs from a scene.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use glam::{DVec3, Vec3};
+use serde::Serialize;
+
+use crate::world::{PlacedTrail, World};
+use crate::{Error, Side, State};
+
+/// A scene with its assets loaded and its prints placed. It needs no GPU.
+///
+/// ```
+/// use stencilfoot::{Level, State};
+///
+/// let level = Level::open("scenes/doorways.ron")?;
+/// for trail in level.trails() {
+///     for print in &trail.prints {
+///         println!("{}: a {:?} {} at {:?}", trail.name, print.side, print.prefab, print.position);
+///     }
+/// }
+///
+/// let view = level.portals_from([0.0, 1.7, 3.0]);
+/// assert_eq!(view.portals["desert door"].state, State::Clear);
+/// assert!(view.hidden.iter().any(|name| name == "house"));
+/// # Ok::<(), stencilfoot::Error>(())
+/// ```
+pub struct Level {
+    world: World,
+}
+
+/// A trail's prints, as `stencilfoot place` lists them. Positions and directions are in world space.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Trail {
+    /// The node's name.
+    pub name: String,
+    /// In metres.
+    pub length: f64,
+    /// The distances of the samples that found no ground.
+    pub missed: Vec<f64>,
+    /// In order of distance.
+    pub prints: Vec<Print>,
+}
+
+/// One footprint. Its prefab's +Y lies along `normal`, its -Z along `forward`, and a left one mirrors X.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Print {
+    /// Along the trail, in metres.
+    pub distance: f64,
+    /// Which foot made it.
+    pub side: Side,
+    /// On the ground.
+    pub position: [f64; 3],
+    /// A unit vector.
+    pub normal: [f32; 3],
+    /// A unit vector, perpendicular to `normal`.
+    pub forward: [f32; 3],
+    /// The prefab's name.
+    pub prefab: String,
+    /// Multiplies the prefab's size.
+    pub scale: f32,
+    /// Multiplies the prefab's depth, on top of `scale`.
+    pub depth_scale: f32,
+}
+
+/// What the portals do for a camera at one place.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PortalView {
+    /// The `hides` names in force, sorted. All that is below those nodes is hidden too.
+    pub hidden: Vec<String>,
+    /// The visible portals, by name.
+    pub portals: BTreeMap<String, PortalStatus>,
+}
+
+/// One portal, for one camera position.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PortalStatus {
+    /// Its nodes are hidden only while this is [`State::Clear`].
+    pub state: State,
+    /// The node in the way, while it is [`State::Blocked`].
+    pub blocker: Option<String>,
+}
+
+impl Level {
+    /// Reads a scene and the files that it names.
+    ///
+    /// # Errors
+    /// If any of them is missing or invalid, or the scene is past a limit.
+    pub fn open(file: impl AsRef<Path>) -> Result<Self, Error> {
+        World::open(file.as_ref()).map(|(world, _)| Self { world })
+    }
+
+    /// In the order of the file.
+    pub fn trails(&self) -> Vec<Trail> {
+        self.world.trails.iter().map(|trail| Trail::new(&self.world, trail)).collect()
+    }
+
+    /// Applies the hiding rule for a camera at a point in world space.
+    pub fn portals_from(&self, camera: [f64; 3]) -> PortalView {
+        PortalView::new(&self.world, camera.into())
+    }
+}
+
+/// To a micrometre, without negative zero.
+pub(crate) fn rounded(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6 + 0.0
+}
+
+impl Trail {
+    pub(crate) fn new(world: &World, trail: &PlacedTrail) -> Self {
+        let settings = &trail.inputs.trail;
+        let direction = |vector: Vec3| (vector + 0.0).to_array();
+        let print = |(distance, print): (f64, &crate::world::Print)| Print {
+            distance: rounded(distance),
+            side: print.side,
+            position: print.position.map(rounded).to_array(),
+            normal: direction(print.normal),
+            forward: direction(print.forward),
+            prefab: if print.hind { settings.hind_prefab() } else { &settings.prefab }.to_owned(),
+            scale: print.scale,
+            depth_scale: print.depth,
+        };
+        let mut missed: Vec<f64> = trail.misses().map(|(distance, _)| rounded(distance)).collect();
+        missed.dedup();
+        Self { name: world.name(trail.node).to_owned(), length: rounded(trail.length), missed, prints: trail.prints().map(print).collect() }
+    }
+}
+
+impl PortalView {
+    pub(crate) fn new(world: &World, camera: DVec3) -> Self {
+        let sight = world.sight(camera);
+        let portals = world.portals.iter().zip(&sight.verdicts).filter_map(|(portal, verdict)| {
+            let verdict = verdict.as_ref()?;
+            let status = PortalStatus { state: verdict.state, blocker: verdict.blocker.map(|blocker| world.name(blocker.node).to_owned()) };
+            Some((world.name(portal.node).to_owned(), status))
+        });
+        Self { hidden: world.hidden_names(&sight), portals: portals.collect() }
+    }
+}

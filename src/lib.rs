@@ -1,0 +1,23 @@
+//! Stencilfoot is a scene editor for footprint trails, stencil holes, portals and outlines.
+//!
+//! This library gives a game or a build script what follows from a saved scene: start at [`Level`].
+#![allow(dead_code, unused_imports)]
+
+mod cli;
+mod error;
+mod files;
+mod geometry;
+mod import;
+mod level;
+mod pictures;
+mod render;
+mod scene;
+#[cfg(test)]
+mod testing;
+mod world;
+
+#[doc(hidden)]
+pub use cli::run;
+pub use error::Error;
+pub use level::{Level, PortalStatus, PortalView, Print, Trail};
+pub use world::{Side, State};

@@ -1,0 +1,38 @@
+//! Pictures to files, each replaced whole or not at all.
+
+use std::io::{self, BufWriter, Cursor, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use image::codecs::gif::{GifEncoder, Repeat};
+use image::{DynamicImage, ImageFormat, RgbImage};
+
+use crate::{Error, files};
+
+pub fn encode(picture: impl Into<DynamicImage>, format: ImageFormat) -> Result<Vec<u8>, Error> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.into().write_to(&mut bytes, format).map_err(Error::new)?;
+    Ok(bytes.into_inner())
+}
+
+/// In the format that the extension names.
+pub fn save(picture: impl Into<DynamicImage>, file: &Path) -> Result<(), Error> {
+    files::write(file, &encode(picture, ImageFormat::from_path(file).map_err(|cause| Error::in_file(file, cause))?)?)
+}
+
+pub fn save_animation(frames: impl Iterator<Item = Result<RgbImage, Error>>, seconds_each: f64, file: &Path) -> Result<(), Error> {
+    // Viewers slow anything shorter down to a tenth of a second.
+    let delay = image::Delay::from_saturating_duration(Duration::from_secs_f64(seconds_each.max(0.02)));
+    let staged = files::Staged::new(file, |output| {
+        let mut output = BufWriter::new(output);
+        let mut encoder = GifEncoder::new_with_speed(&mut output, 10);
+        encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
+        for frame in frames {
+            let pixels = DynamicImage::from(frame.map_err(io::Error::other)?).into_rgba8();
+            encoder.encode_frame(image::Frame::from_parts(pixels, 0, 0, delay)).map_err(io::Error::other)?;
+        }
+        drop(encoder);
+        output.flush()
+    });
+    staged?.commit()
+}

@@ -1,0 +1,74 @@
+//! Wide lines by jump flooding. Each jump is half the one before, so the cost grows with the logarithm of the width.
+
+use glam::IVec4;
+
+use super::buffers::{UINTS, UNIFORM_SLOT, Uniforms, seen, written};
+use super::canvas::FLOOD_FORMAT;
+use super::screen::dispatch;
+use super::styles::{STYLE_OF_MARK, StyleTables};
+use super::views::{Rect, View};
+use super::{Gpu, Shot, pipelines};
+use crate::geometry::Bounds;
+
+/// Matches `flood.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Step {
+    rect: IVec4,
+    jump: i32,
+    is_selection: u32,
+    unused: [u32; 2],
+}
+
+pub struct FloodPlan {
+    pub rect: Rect,
+    /// The uniform of the seeding, then that of each jump.
+    steps: Vec<u32>,
+}
+
+pub fn corners(rect: Rect) -> IVec4 {
+    IVec4::from((rect.min.as_ivec2(), rect.max.as_ivec2()))
+}
+
+impl FloodPlan {
+    /// `which` is 0 for the styles' halos and 1 for the selection. `None` if nothing so marked is in view.
+    pub fn new(shot: &Shot, views: &[View], tables: &StyleTables, which: usize, uniforms: &mut Uniforms) -> Option<Self> {
+        let (mut marked, mut reach) = (vec![Bounds::EMPTY; shot.world.rooms.len()], 0.0_f32);
+        for (placed, node) in shot.world.nodes.iter().zip(&tables.nodes[1..]).filter(|(_, node)| node.marks[which] != 0) {
+            let style = &tables.styles[(node.marks[which] & STYLE_OF_MARK) as usize];
+            marked[placed.room] = marked[placed.room].union(placed.bounds);
+            reach = reach.max(style.halo_width + style.halo_glow + 1.0);
+        }
+        let found = views.iter().filter_map(|view| view.rect_of(marked[view.room?], 0.0)).reduce(Rect::union)?;
+        let margin = glam::UVec2::splat(reach.ceil() as u32);
+        let rect = Rect { min: found.min.saturating_sub(margin), max: (found.max + margin).min(shot.size) };
+        // A last, extra jump of 1 mends the few pixels that flooding gets wrong.
+        let jumps = (0..=margin.x.ilog2()).rev().map(|power| 1 << power).chain((margin.x > 8).then_some(1));
+        let step = |jump| uniforms.push(Step { rect: corners(rect), jump, is_selection: which as u32, unused: [0; 2] });
+        Some(Self { rect, steps: std::iter::once(0).chain(jumps).map(step).collect() })
+    }
+}
+
+pub struct Floods {
+    layout: wgpu::BindGroupLayout,
+    seed: wgpu::ComputePipeline,
+    jump: wgpu::ComputePipeline,
+}
+
+impl Floods {
+    pub fn new(gpu: &Gpu, screen: &wgpu::BindGroupLayout) -> Self {
+        let (module, layout) = (gpu.module(pipelines::FLOOD), gpu.layout(wgpu::ShaderStages::COMPUTE, &[UNIFORM_SLOT, UINTS, written(FLOOD_FORMAT)]));
+        let [seed, jump] = ["seed", "jump"].map(|entry| gpu.compute(&module, entry, &[screen, &layout]));
+        Self { layout, seed, jump }
+    }
+
+    /// Gives the one of `pair` that holds the result.
+    pub fn run<'t>(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass, plan: &FloodPlan, uniforms: &Uniforms, pair: &'t [wgpu::TextureView; 2]) -> &'t wgpu::TextureView {
+        let groups = [0, 1].map(|to| gpu.bind(&self.layout, [uniforms.binding(), seen(&pair[1 - to]), seen(&pair[to])]));
+        for (step, &uniform) in plan.steps.iter().enumerate() {
+            pass.set_bind_group(1, &groups[step % 2], &[uniform]);
+            dispatch(pass, if step == 0 { &self.seed } else { &self.jump }, plan.rect.size());
+        }
+        &pair[(plan.steps.len() - 1) % 2]
+    }
+}

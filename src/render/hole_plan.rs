@@ -1,0 +1,234 @@
+//! Which holes a view draws, in how much detail, and in how many rounds.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec4;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::buffers::{Growing, Uniforms};
+use super::meshes::GpuMesh;
+use super::textures::Textures;
+use super::views::{DrawUniform, Rect, View};
+use super::{Gpu, HoleMode, Pass, Shot, style_number};
+use crate::geometry::{Bounds, Prism, Stamp};
+use crate::world::{Batch, Cutter, Form, Instance, NodeId, World};
+
+const MOST_ROUNDS: usize = 8;
+
+pub struct HoleDraw {
+    pub mesh: Arc<GpuMesh>,
+    pub uniform: u32,
+    /// In the buffer that stays on the GPU, rather than the one filled each frame.
+    pub is_resident: bool,
+    pub instances: Range<u32>,
+}
+
+pub struct ClassicDraw {
+    /// Reveal, cutout and interior.
+    pub stages: [HoleDraw; 3],
+    pub texture: wgpu::BindGroup,
+}
+
+#[derive(Default)]
+pub struct HolePlan {
+    /// Around all the holes; `None` if there are none.
+    pub rect: Option<Rect>,
+    pub volumes: Vec<HoleDraw>,
+    /// The volumes that touch others, with the pixels and the number of further rounds that they need.
+    pub overlapping: Option<(Vec<HoleDraw>, Rect, usize)>,
+    pub classics: Vec<ClassicDraw>,
+}
+
+/// A cutter's meshes, made when first drawn.
+#[derive(Default)]
+struct CutterMeshes {
+    /// With how far each strays from the true outline.
+    levels: Vec<(f64, Arc<GpuMesh>)>,
+    classic: Option<([Arc<GpuMesh>; 3], Vec4, wgpu::BindGroup)>,
+}
+
+/// The holes of one node that share a prefab.
+struct Group<'a> {
+    node: NodeId,
+    cutter: &'a Cutter,
+    foot: usize,
+    batches: Vec<&'a Batch>,
+    single: Option<&'a Instance>,
+}
+
+/// A hole that is near enough to be culled and given its detail by itself.
+struct Near {
+    uniform: u32,
+    level: usize,
+    cutter: Stamp,
+    instance: Instance,
+    bounds: Bounds,
+}
+
+pub struct HolePlanner {
+    meshes: HashMap<Stamp, CutterMeshes>,
+    /// Distant batches stay here, a slot each, so that a frame sends nothing for them.
+    pub resident: Growing,
+    slots: HashMap<(Stamp, usize), u32>,
+    free_slots: BTreeSet<u32>,
+    pub transient: Growing,
+    instances: Vec<Instance>,
+}
+
+const SLOT_BYTES: u64 = (Batch::SAMPLES * size_of::<Instance>()) as u64;
+
+impl HolePlanner {
+    pub fn new(gpu: &Gpu) -> Self {
+        let [resident, transient] = [(); 2].map(|()| Growing::new(gpu, wgpu::BufferUsages::VERTEX));
+        Self { meshes: HashMap::new(), resident, slots: HashMap::new(), free_slots: BTreeSet::new(), transient, instances: Vec::new() }
+    }
+
+    /// Frees what the world no longer has, and makes room for what it has.
+    pub fn update(&mut self, gpu: &Gpu, world: &World) {
+        let cutters: HashSet<_> = world.cutters().map(|cutter| cutter.stamp).collect();
+        self.meshes.retain(|stamp, _| cutters.contains(stamp));
+        let batches = world.trails.iter().flat_map(|trail| trail.batches());
+        let wanted: HashSet<_> = batches.flat_map(|batch| (0..2).filter(|&foot| !batch.instances[foot].is_empty()).map(|foot| (batch.stamp, foot))).collect();
+        self.free_slots.extend(self.slots.extract_if(|key, _| !wanted.contains(key)).map(|(_, slot)| slot));
+        if wanted.len() > self.slots.len() + self.free_slots.len() {
+            let capacity = wanted.len() as u32 * 5 / 4 + 8;
+            self.resident = Growing::with_size(gpu, wgpu::BufferUsages::VERTEX, u64::from(capacity) * SLOT_BYTES);
+            (self.slots, self.free_slots) = (HashMap::new(), (0..capacity).collect());
+        }
+    }
+
+    /// Sends the near holes of all views.
+    pub fn upload(&mut self, gpu: &Gpu) {
+        self.transient.fill(gpu, &self.instances);
+        self.instances.clear();
+    }
+
+    pub fn plan(&mut self, gpu: &Gpu, shot: &Shot, view: &View, uniforms: &mut Uniforms, textures: &mut Textures) -> HolePlan {
+        // How far an outline may stray, in pixels.
+        let tolerance = if shot.pass == Pass::Color { 0.3 } else { 0.03 };
+        let (mut plan, mut near, mut all) = (HolePlan::default(), Vec::new(), Bounds::EMPTY);
+        for group in groups(shot, view) {
+            let Group { node, cutter, foot, .. } = group;
+            let mut uniform = DrawUniform {
+                node: node as u32 + 1,
+                style: style_number(shot.world, node),
+                depth: cutter.prefab.depth as f32,
+                height: cutter.prefab.height as f32,
+                ..Default::default()
+            };
+            all = group.batches.iter().map(|batch| batch.bounds).chain([all]).collect();
+            all = group.single.map_or(all, |instance| all.union(instance.bounds(cutter.bounds)));
+
+            if shot.holes == HoleMode::Cap || matches!(cutter.form, Form::Classic(_)) {
+                let (meshes, color, texture) = self.classic(gpu, cutter, textures);
+                uniform.color = color;
+                let (uniform, first) = (uniforms.push(uniform), self.instances.len() as u32);
+                self.instances.extend(group.batches.iter().flat_map(|batch| &batch.instances[foot]).chain(group.single));
+                let instances = first..self.instances.len() as u32;
+                plan.classics.push(ClassicDraw { stages: meshes.map(|mesh| HoleDraw { mesh, uniform, is_resident: false, instances: instances.clone() }), texture });
+                continue;
+            }
+
+            let (uniform, levels) = (uniforms.push(uniform), self.levels(gpu, cutter));
+            let level_for = |bounds: Bounds, scale: f32| {
+                let allowed = tolerance * view.pixel_size(view.nearest_depth(bounds)) / f64::from(scale);
+                levels.iter().rposition(|(error, _)| *error <= allowed).unwrap_or(0)
+            };
+            let (far, close): (Vec<&Batch>, Vec<&Batch>) = group.batches.iter().partition(|batch| level_for(batch.bounds, batch.scale) + 1 == levels.len());
+            for instances in self.resident_ranges(gpu, &far, foot) {
+                plan.volumes.push(HoleDraw { mesh: levels[levels.len() - 1].1.clone(), uniform, is_resident: true, instances });
+            }
+            for instance in close.iter().flat_map(|batch| &batch.instances[foot]).chain(group.single) {
+                let bounds = instance.bounds(cutter.bounds);
+                if view.frustum.meets(bounds) {
+                    let level = level_for(bounds, instance.axes[0].length().max(instance.axes[2].length()));
+                    near.push(Near { uniform, level, cutter: cutter.stamp, instance: *instance, bounds });
+                }
+            }
+        }
+        plan.rect = view.rect_of(all, 0.0);
+        plan.volumes.extend(self.draws(near.iter()));
+        let (touching, most_neighbours) = overlaps(&near);
+        let rect = view.rect_of(touching.iter().map(|hole| hole.bounds).collect(), 0.0);
+        plan.overlapping = rect.map(|rect| (self.draws(touching.into_iter()), rect, (most_neighbours + 2).min(MOST_ROUNDS - 1)));
+        plan
+    }
+
+    fn draws<'a>(&mut self, holes: impl Iterator<Item = &'a Near>) -> Vec<HoleDraw> {
+        let mut sorted: BTreeMap<_, Vec<Instance>> = BTreeMap::new();
+        holes.for_each(|hole| sorted.entry((hole.uniform, hole.cutter, hole.level)).or_default().push(hole.instance));
+        let draw = |((uniform, cutter, level), instances): ((u32, Stamp, usize), Vec<Instance>)| {
+            let first = self.instances.len() as u32;
+            self.instances.extend(instances);
+            HoleDraw { mesh: self.meshes[&cutter].levels[level].1.clone(), uniform, is_resident: false, instances: first..self.instances.len() as u32 }
+        };
+        sorted.into_iter().map(draw).collect()
+    }
+
+    fn resident_ranges(&mut self, gpu: &Gpu, batches: &[&Batch], foot: usize) -> Vec<Range<u32>> {
+        let mut ranges: Vec<Range<u32>> = Vec::new();
+        for batch in batches {
+            let slot = *self.slots.entry((batch.stamp, foot)).or_insert_with(|| {
+                let slot = self.free_slots.pop_first().expect("`update` made room for every batch");
+                gpu.queue.write_buffer(&self.resident.buffer, u64::from(slot) * SLOT_BYTES, bytemuck::cast_slice(&batch.instances[foot]));
+                slot
+            });
+            let first = slot * Batch::SAMPLES as u32;
+            let end = first + batch.instances[foot].len() as u32;
+            match ranges.last_mut() {
+                Some(last) if last.end == first => last.end = end,
+                _ => ranges.push(first..end),
+            }
+        }
+        ranges
+    }
+
+    fn levels(&mut self, gpu: &Gpu, cutter: &Cutter) -> Vec<(f64, Arc<GpuMesh>)> {
+        let levels = &mut self.meshes.entry(cutter.stamp).or_default().levels;
+        if levels.is_empty() {
+            let prism = |(error, outline)| (error, Arc::new(GpuMesh::new(gpu, &Prism::new(&outline).closed())));
+            *levels = cutter.levels_of_detail().into_iter().map(prism).collect();
+        }
+        levels.clone()
+    }
+
+    fn classic(&mut self, gpu: &Gpu, cutter: &Cutter, textures: &mut Textures) -> ([Arc<GpuMesh>; 3], Vec4, wgpu::BindGroup) {
+        let make = || {
+            let mut meshes = cutter.three_materials();
+            let material = meshes.interior_material.take();
+            let map = material.as_ref().and_then(|material| material.color_map.as_ref());
+            meshes.interior.uvs.iter_mut().for_each(|uv| *uv = map.map_or(*uv, |map| map.uv_transform.transform_point2(*uv)));
+            let stages = [&meshes.reveal, &meshes.cutout, &meshes.interior].map(|mesh| Arc::new(GpuMesh::new(gpu, mesh)));
+            (stages, material.as_ref().map_or(Vec4::ZERO, |material| material.color.with_w(1.0)), textures.group(gpu, map))
+        };
+        self.meshes.entry(cutter.stamp).or_default().classic.get_or_insert_with(make).clone()
+    }
+}
+
+fn groups<'a>(shot: &'a Shot, view: &View) -> Vec<Group<'a>> {
+    let world = shot.world;
+    let is_seen = |node: NodeId| Some(world.nodes[node].room) == view.room && shot.shows(node) && view.frustum.meets(world.nodes[node].bounds);
+    let mut groups = Vec::new();
+    for trail in world.trails.iter().filter(|trail| is_seen(trail.node)) {
+        for (foot, cutter) in trail.inputs.cutters.iter().enumerate() {
+            let batches = trail.batches().filter(|batch| !batch.instances[foot].is_empty() && view.frustum.meets(batch.bounds));
+            let batches: Vec<&Batch> = batches.map(Arc::as_ref).collect();
+            groups.extend(cutter.as_ref().filter(|_| !batches.is_empty()).map(|cutter| Group { node: trail.node, cutter, foot, batches, single: None }));
+        }
+    }
+    let holes = world.holes.iter().filter(|hole| is_seen(hole.node));
+    groups.extend(holes.map(|hole| Group { node: hole.node, cutter: &hole.cutter, foot: 0, batches: Vec::new(), single: Some(&hole.instance) }));
+    groups.retain(|group| !group.cutter.is_empty());
+    groups
+}
+
+/// The holes whose boxes touch another's, and the most that any one touches.
+fn overlaps(holes: &[Near]) -> (Vec<&Near>, usize) {
+    let boxes: Vec<_> = holes.iter().map(|hole| hole.bounds.to_aabb()).collect();
+    let bvh = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+    let neighbours: Vec<usize> = boxes.iter().map(|aabb| bvh.intersect_aabb(aabb).take(MOST_ROUNDS).count().saturating_sub(1)).collect();
+    let touching = holes.iter().zip(&neighbours).filter(|(_, count)| **count > 0).map(|(hole, _)| hole);
+    (touching.collect(), neighbours.iter().copied().max().unwrap_or(0))
+}

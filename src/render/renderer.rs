@@ -1,0 +1,208 @@
+//! The order of the passes.
+
+use glam::{DVec2, Mat4};
+use image::RgbImage;
+
+use super::buffers::{UNIFORM_SLOT, Uniforms};
+use super::canvas::Targets;
+use super::g_buffer::{GBufferPass, attachment, cleared_depth};
+use super::hole_plan::HolePlan;
+use super::holes::Holes;
+use super::screen::{FrameFacts, Screen};
+use super::styles::{SHOWS_BEHIND, StyleTables};
+use super::surfaces::{Purpose, SurfaceDraw, Surfaces};
+use super::textures::Textures;
+use super::timer::Timer;
+use super::views::{self, DrawUniform, View, ViewUniform};
+use super::windows::{Windows, draw_opening};
+use super::{Canvas, Gpu, Pass, Shot, style_number};
+use crate::Error;
+use crate::geometry::Stamp;
+use crate::world::{Form, World};
+
+pub struct Renderer {
+    pub gpu: Gpu,
+    pub timer: Timer,
+    uniforms: Uniforms,
+    uniforms_layout: wgpu::BindGroupLayout,
+    textures: Textures,
+    surfaces: Surfaces,
+    holes: Holes,
+    windows: Windows,
+    screen: Screen,
+    /// The world whose data is on the GPU.
+    uploaded: Option<Stamp>,
+}
+
+/// What one view draws.
+struct ViewDraws {
+    uniform: u32,
+    window_uniform: u32,
+    ground: Vec<SurfaceDraw>,
+    holes: HolePlan,
+    objects: Vec<SurfaceDraw>,
+}
+
+/// Where in its pixel a sample lies. The first is at the centre, and any run from the first is evenly spread.
+fn jitter(sample: u32) -> DVec2 {
+    (DVec2::new(0.754_877_666, 0.569_840_291) * f64::from(sample) + 0.5).fract() - 0.5
+}
+
+impl Renderer {
+    pub fn new(gpu: Gpu) -> Self {
+        let uniforms_layout = gpu.layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[UNIFORM_SLOT; 2]);
+        let textures = Textures::new(&gpu);
+        Self {
+            timer: Timer::default(),
+            uniforms: Uniforms::new(&gpu),
+            surfaces: Surfaces::new(&gpu, &uniforms_layout, &textures),
+            holes: Holes::new(&gpu, &uniforms_layout, &textures),
+            windows: Windows::new(&gpu, &uniforms_layout),
+            screen: Screen::new(&gpu),
+            uploaded: None,
+            uniforms_layout,
+            textures,
+            gpu,
+        }
+    }
+
+    pub fn headless() -> Result<Self, Error> {
+        Gpu::headless().map(Self::new)
+    }
+
+    /// Draws all of a shot's samples.
+    pub fn finish(&mut self, canvas: &mut Canvas, shot: &Shot) -> Result<(), Error> {
+        (0..shot.samples()).try_for_each(|sample| {
+            self.draw(canvas, shot, sample);
+            self.gpu.wait()
+        })
+    }
+
+    pub fn picture(&mut self, canvas: &mut Canvas, shot: &Shot) -> Result<RgbImage, Error> {
+        self.finish(canvas, shot)?;
+        canvas.read_picture(&self.gpu)
+    }
+
+    /// Sample 0 starts a picture, and each further one is averaged into it.
+    pub fn draw(&mut self, canvas: &mut Canvas, shot: &Shot, sample: u32) {
+        self.upload(shot.world);
+        let gpu = &self.gpu.clone();
+        if canvas.targets.as_ref().is_none_or(|targets| targets.size != shot.size) {
+            canvas.targets = Some(Targets::new(gpu, shot.size, &self.holes.depth_copy_layout));
+        }
+        canvas.sample = sample;
+
+        let (views, jitter, tables) = (views::plan(shot), jitter(sample), StyleTables::new(shot));
+        let projection = ViewUniform {
+            texture_blur: if shot.pass == Pass::Color && sample > 0 { 0.5 } else { 1.0 },
+            skips_back_faces: shot.overlay.skips_back_faces.into(),
+            ..views::projection(shot, &views, jitter)
+        };
+        let draws: Vec<_> = views.iter().enumerate().map(|(index, view)| self.plan_view(shot, view, view.uniform(index, projection))).collect();
+        let xray = self.plan_xray(shot, &views[0], &tables);
+        let shadows = canvas.shadows.plan(gpu, shot, &views, &self.surfaces, &mut self.uniforms);
+        let facts = FrameFacts { views: &views, tables: &tables, shadows: &shadows, projection, jitter, sample, has_xray: !xray.is_empty() };
+        let screen = self.screen.plan(gpu, shot, &facts, &mut self.uniforms);
+        self.holes.planner.upload(gpu);
+        self.uniforms.upload(gpu);
+
+        let targets = canvas.targets.as_ref().expect("they were made above");
+        let uniforms = gpu.bind(&self.uniforms_layout, [self.uniforms.binding(), self.uniforms.binding()]);
+        let (mut encoder, mut timer) = (gpu.device.create_command_encoder(&Default::default()), std::mem::take(&mut self.timer));
+        timer.begin_frame();
+        let shadow_maps = canvas.shadows.draw(&mut encoder, &mut timer, &shadows, &self.surfaces, &uniforms);
+        self.draw_view(&mut GBufferPass::new(targets, &mut encoder, &mut timer, &uniforms), shot, &views, &draws, 0);
+        if !xray.is_empty() {
+            let [target, depth] = targets.xray(gpu);
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[attachment(target, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT))],
+                depth_stencil_attachment: cleared_depth(depth),
+                timestamp_writes: timer.render_pass("halos"),
+                ..Default::default()
+            });
+            pass.set_bind_group(0, &uniforms, &[draws[0].uniform, 0]);
+            self.surfaces.draw(&mut pass, &xray, Purpose::Xray);
+        }
+        self.screen.run(gpu, (&mut encoder, &mut timer), &screen, targets, &self.uniforms, &shadow_maps);
+        gpu.queue.submit([encoder.finish()]);
+        self.timer = timer;
+    }
+
+    fn upload(&mut self, world: &World) {
+        if self.uploaded.replace(world.stamp) == Some(world.stamp) {
+            return;
+        }
+        let interiors = world.cutters().filter_map(|cutter| match &cutter.form {
+            Form::Classic(meshes) => meshes.interior_material.as_ref(),
+            Form::Volume(_) => None,
+        });
+        let materials = world.pieces.iter().map(|piece| &piece.material).chain(interiors);
+        self.textures.keep_only(&materials.filter_map(|material| Some(material.color_map.as_ref()?.texture.stamp)).collect());
+        self.surfaces.update(&self.gpu, world, &mut self.textures);
+        self.holes.planner.update(&self.gpu, world);
+    }
+
+    fn plan_view(&mut self, shot: &Shot, view: &View, uniform: ViewUniform) -> ViewDraws {
+        let world = shot.world;
+        let window = view.portal.map(|portal| &world.portals[portal]).map(|portal| DrawUniform {
+            world_from_window: Mat4::from(portal.window.world_from_mesh.as_affine3a()),
+            style: if portal.link.is_some() { 0 } else { style_number(world, portal.node) },
+            ..Default::default()
+        });
+        let [ground, objects] = [true, false].map(|is_ground| {
+            let pieces = view.room.into_iter().flat_map(|room| shot.pieces_in(room));
+            self.surfaces.cull(world, pieces.filter(|&piece| world.pieces[piece].ground == is_ground), &view.frustum)
+        });
+        ViewDraws {
+            uniform: self.uniforms.push(uniform),
+            window_uniform: window.map_or(0, |window| self.uniforms.push(window)),
+            holes: self.holes.planner.plan(&self.gpu, shot, view, &mut self.uniforms, &mut self.textures),
+            ground,
+            objects,
+        }
+    }
+
+    /// The pieces that must be known even where something is in front of them, or a portal hides them.
+    fn plan_xray(&self, shot: &Shot, view: &View, tables: &StyleTables) -> Vec<SurfaceDraw> {
+        let owners = shot.world.rooms[shot.viewpoint.room].owners.iter().filter(|(node, _)| {
+            let data = &tables.nodes[node + 1];
+            data.is_ghost != 0 || data.marks.iter().any(|mark| mark & SHOWS_BEHIND != 0)
+        });
+        self.surfaces.cull(shot.world, owners.filter_map(|(_, piece)| *piece), &view.frustum)
+    }
+
+    /// Ground, then holes, then everything else, then the same again through each window.
+    fn draw_view(&self, target: &mut GBufferPass, shot: &Shot, views: &[View], all_draws: &[ViewDraws], index: usize) {
+        let (view, draws) = (&views[index], &all_draws[index]);
+        let stage = |target: &mut GBufferPass, name| {
+            if index == 0 {
+                target.begin_stage(name);
+            }
+            target.use_view(draws.uniform, view.level, view.rect);
+        };
+        let paint = Purpose::Paint { discards: view.clip_plane.is_some() || shot.overlay.skips_back_faces };
+        stage(target, "ground");
+        self.surfaces.draw(target.pass(), &draws.ground, paint);
+        stage(target, "holes");
+        self.holes.draw(target, &draws.holes);
+        stage(target, "objects");
+        self.surfaces.draw(target.pass(), &draws.objects, paint);
+        if !view.windows.is_empty() {
+            stage(target, "portals");
+        }
+        for (&beyond, portal) in view.windows.iter().filter_map(|beyond| Some((beyond, views[*beyond].portal?))) {
+            let mesh = &self.surfaces.meshes[&shot.world.portals[portal].window.mesh.stamp];
+            let use_view = |target: &mut GBufferPass, which: usize| {
+                target.use_view(all_draws[which].uniform, views[which].level, views[beyond].rect);
+                target.use_draw_uniform(all_draws[beyond].window_uniform);
+            };
+            use_view(target, index);
+            draw_opening(target, &self.windows.enter, mesh);
+            use_view(target, beyond);
+            target.cover(&self.windows.empty);
+            self.draw_view(target, shot, views, all_draws, beyond);
+            use_view(target, index);
+            draw_opening(target, &self.windows.leave, mesh);
+        }
+    }
+}

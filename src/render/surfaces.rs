@@ -1,0 +1,175 @@
+//! Objects: their data on the GPU, culling, and the pipelines that draw them.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use wgpu::CompareFunction::GreaterEqual;
+
+use super::buffers::{Growing, STORAGE, padded};
+use super::meshes::{ATTRIBUTES, GpuMesh, POSITIONS};
+use super::pipelines::{self, Raster};
+use super::textures::Textures;
+use super::views::Frustum;
+use super::{Gpu, style_number};
+use crate::geometry::Stamp;
+use crate::scene::{Ink, Taps};
+use crate::world::{Piece, World};
+
+pub const XRAY_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg32Uint;
+
+/// Matches `surfaces.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct PieceData {
+    axes: [Vec4; 3],
+    origin: Vec3,
+    node: u32,
+    color: Vec4,
+    uv_transform: [f32; 6],
+    alpha_cutoff: f32,
+    flags: u32,
+    ink_color: Vec3,
+    ink_threshold: f32,
+    ink_widths: Vec2,
+    ink_mip_bias: f32,
+    ink_taps: u32,
+}
+
+impl PieceData {
+    fn new(world: &World, piece: &Piece) -> Self {
+        let (material, transform, ink) = (&piece.material, &piece.solid.world_from_mesh, piece.ink.unwrap_or(Ink::new()));
+        let is_mirrored = transform.matrix3.determinant() < 0.0;
+        let flags = [(material.color_map.is_some(), 0), (ink.soft, 1), (ink.emissive, 2), (is_mirrored, 3), (material.unlit, 30)];
+        Self {
+            axes: padded(transform.matrix3),
+            origin: transform.translation.as_vec3(),
+            node: piece.node as u32 + 1,
+            color: material.color,
+            uv_transform: material.color_map.as_ref().map_or(Affine2::IDENTITY, |map| map.uv_transform).to_cols_array(),
+            alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
+            flags: flags.iter().fold(style_number(world, piece.node) << 24, |flags, &(is_set, bit)| flags | u32::from(is_set) << bit),
+            ink_color: ink.color.linear(),
+            ink_threshold: ink.threshold as f32,
+            ink_widths: Vec2::new(ink.width as f32, ink.outer_width as f32),
+            ink_mip_bias: ink.mip_bias as f32,
+            ink_taps: match piece.ink.map(|ink| ink.taps) {
+                None => 0,
+                Some(Taps::One) => 1,
+                Some(Taps::Four) => 4,
+                Some(Taps::Eight) => 8,
+            },
+        }
+    }
+}
+
+#[derive(PartialEq)]
+struct Resources {
+    mesh: Stamp,
+    texture: wgpu::BindGroup,
+    is_cut_out: bool,
+}
+
+pub struct SurfaceDraw {
+    pieces: Range<u32>,
+    indices: Range<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Paint { discards: bool },
+    Shadow,
+    Xray,
+}
+
+pub struct Surfaces {
+    /// Each pair is without, then with, discarding.
+    paint: [wgpu::RenderPipeline; 2],
+    shadow: [wgpu::RenderPipeline; 2],
+    xray: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    data: Growing,
+    group: wgpu::BindGroup,
+    pub meshes: HashMap<Stamp, Arc<GpuMesh>>,
+    resources: Vec<Resources>,
+}
+
+impl Surfaces {
+    pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout, textures: &Textures) -> Self {
+        let (module, layout) = (gpu.module(pipelines::SURFACES), gpu.layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[STORAGE]));
+        let groups = [uniforms, &layout, &textures.layout];
+        let base = Raster { buffers: &[POSITIONS, ATTRIBUTES], ..Raster::new(&module, &groups) }.depth(GreaterEqual, true);
+        let painting = base.clone().shaders("place", "paint").writing(3);
+        let shadow = base.clone().into_targets(&[]);
+        let data = Growing::new(gpu, wgpu::BufferUsages::STORAGE);
+        Self {
+            paint: [Raster { constants: &[("discards", 0.0)], ..painting.clone() }.build(gpu), painting.build(gpu)],
+            shadow: [
+                Raster { vertex: "place_for_depth", fragment: None, buffers: &[POSITIONS], ..shadow.clone() }.build(gpu),
+                shadow.shaders("place", "cut_out_shadow").build(gpu),
+            ],
+            xray: base.into_targets(&[XRAY_FORMAT]).shaders("place", "xray").build(gpu),
+            group: gpu.bind(&layout, [data.binding()]),
+            layout,
+            data,
+            meshes: HashMap::new(),
+            resources: Vec::new(),
+        }
+    }
+
+    /// Uploads the meshes of pieces and windows that are new, and drops those that are gone.
+    pub fn update(&mut self, gpu: &Gpu, world: &World, textures: &mut Textures) {
+        let mut old = std::mem::take(&mut self.meshes);
+        for solid in world.pieces.iter().map(|piece| &piece.solid).chain(world.portals.iter().map(|portal| &portal.window)) {
+            let made = || old.remove(&solid.mesh.stamp).unwrap_or_else(|| Arc::new(GpuMesh::chunked(gpu, &solid.mesh)));
+            self.meshes.entry(solid.mesh.stamp).or_insert_with(made);
+        }
+        let resources = |piece: &Piece| Resources {
+            mesh: piece.solid.mesh.stamp,
+            texture: textures.group(gpu, piece.material.color_map.as_ref()),
+            is_cut_out: piece.material.alpha_cutoff.is_some(),
+        };
+        self.resources = world.pieces.iter().map(resources).collect();
+        self.data.fill(gpu, &world.pieces.iter().map(|piece| PieceData::new(world, piece)).collect::<Vec<_>>());
+        self.group = gpu.bind(&self.layout, [self.data.binding()]);
+    }
+
+    /// The draws for those of `pieces` that lie in the frustum. Neighbours that are alike share one.
+    pub fn cull(&self, world: &World, pieces: impl Iterator<Item = usize>, frustum: &Frustum) -> Vec<SurfaceDraw> {
+        let mut draws: Vec<SurfaceDraw> = Vec::new();
+        for index in pieces.filter(|&index| frustum.meets(world.pieces[index].solid.bounds)) {
+            let (solid, piece) = (&world.pieces[index].solid, index as u32);
+            let mesh = &self.meshes[&solid.mesh.stamp];
+            let seen = mesh.chunks.iter().filter(|(_, bounds)| frustum.meets(bounds.transformed(&solid.world_from_mesh)));
+            for indices in seen.map(|(indices, _)| indices).chain(mesh.chunks.is_empty().then_some(&mesh.all)) {
+                match draws.last_mut() {
+                    Some(last) if last.pieces == (piece..piece + 1) && last.indices.end == indices.start => last.indices.end = indices.end,
+                    Some(last) if last.pieces.end == piece && last.indices == *indices && self.resources[index - 1] == self.resources[index] => {
+                        last.pieces.end += 1;
+                    }
+                    _ => draws.push(SurfaceDraw { pieces: piece..piece + 1, indices: indices.clone() }),
+                }
+            }
+        }
+        draws
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, draws: &[SurfaceDraw], purpose: Purpose) {
+        pass.set_bind_group(1, &self.group, &[]);
+        let mut bound = None;
+        for draw in draws {
+            let resources = &self.resources[draw.pieces.start as usize];
+            if bound.replace(resources) != Some(resources) {
+                pass.set_pipeline(match purpose {
+                    Purpose::Paint { discards } => &self.paint[usize::from(discards || resources.is_cut_out)],
+                    Purpose::Shadow => &self.shadow[usize::from(resources.is_cut_out)],
+                    Purpose::Xray => &self.xray,
+                });
+                pass.set_bind_group(2, &resources.texture, &[]);
+                self.meshes[&resources.mesh].bind(pass);
+            }
+            pass.draw_indexed(draw.indices.clone(), 0, draw.pieces.clone());
+        }
+    }
+}

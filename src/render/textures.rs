@@ -1,0 +1,84 @@
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use glam::UVec2;
+use image::RgbaImage;
+use wgpu::{FilterMode, TextureFormat, TextureUsages};
+
+use super::Gpu;
+use super::buffers::{FILTERED, seen, texture_descriptor};
+use crate::geometry::Stamp;
+use crate::import::{Map, Wrap};
+
+const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+
+/// Colour maps with their mip levels, which are averaged in linear light.
+pub struct Textures {
+    pub layout: wgpu::BindGroupLayout,
+    shrinker: wgpu::util::TextureBlitter,
+    pub white: wgpu::BindGroup,
+    uploaded: HashMap<Stamp, wgpu::TextureView>,
+    groups: HashMap<(Stamp, [Wrap; 2], bool), wgpu::BindGroup>,
+}
+
+impl Textures {
+    pub fn new(gpu: &Gpu) -> Self {
+        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let layout = gpu.layout(wgpu::ShaderStages::FRAGMENT, &[FILTERED, sampler]);
+        let shrinker = wgpu::util::TextureBlitterBuilder::new(&gpu.device, FORMAT).sample_type(FilterMode::Linear).build();
+        let white = upload(gpu, &shrinker, &RgbaImage::from_pixel(1, 1, image::Rgba([255; 4])));
+        let white = bind(gpu, &layout, &white, [Wrap::Repeat; 2], false);
+        Self { layout, shrinker, white, uploaded: HashMap::new(), groups: HashMap::new() }
+    }
+
+    pub fn group(&mut self, gpu: &Gpu, map: Option<&Map>) -> wgpu::BindGroup {
+        let Some((map, pixels)) = map.and_then(|map| Some((map, map.texture.pixels().ok()?))) else { return self.white.clone() };
+        let view = self.uploaded.entry(map.texture.stamp).or_insert_with(|| upload(gpu, &self.shrinker, pixels));
+        let key = (map.texture.stamp, map.wrap, map.nearest);
+        self.groups.entry(key).or_insert_with(|| bind(gpu, &self.layout, view, map.wrap, map.nearest)).clone()
+    }
+
+    pub fn keep_only(&mut self, used: &HashSet<Stamp>) {
+        self.uploaded.retain(|stamp, _| used.contains(stamp));
+        self.groups.retain(|(stamp, ..), _| used.contains(stamp));
+    }
+}
+
+fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, view: &wgpu::TextureView, wrap: [Wrap; 2], nearest: bool) -> wgpu::BindGroup {
+    let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+        Wrap::Repeat => wgpu::AddressMode::Repeat,
+        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+    });
+    let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u,
+        address_mode_v,
+        mag_filter: if nearest { FilterMode::Nearest } else { FilterMode::Linear },
+        min_filter: FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        ..Default::default()
+    });
+    gpu.bind(layout, [seen(view), wgpu::BindingResource::Sampler(&sampler)])
+}
+
+fn upload(gpu: &Gpu, shrinker: &wgpu::util::TextureBlitter, pixels: &RgbaImage) -> wgpu::TextureView {
+    let size = UVec2::from(pixels.dimensions()).min(UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
+    let pixels = if size == pixels.dimensions().into() { Cow::Borrowed(pixels) } else { Cow::Owned(image::imageops::thumbnail(pixels, size.x, size.y)) };
+    let levels = size.max_element().ilog2() + 1;
+    let descriptor = texture_descriptor(size, FORMAT, TextureUsages::COPY_DST | TextureUsages::RENDER_ATTACHMENT);
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor { mip_level_count: levels, ..descriptor });
+    gpu.write(&texture, pixels.as_raw());
+    let level = |base_mip_level| texture.create_view(&wgpu::TextureViewDescriptor { base_mip_level, mip_level_count: Some(1), ..Default::default() });
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    (1..levels).for_each(|smaller| shrinker.copy(&gpu.device, &mut encoder, &level(smaller - 1), &level(smaller)));
+    gpu.queue.submit([encoder.finish()]);
+    texture.create_view(&Default::default())
+}
+
+impl Gpu {
+    /// Fills a texture's first level.
+    pub(super) fn write(&self, texture: &wgpu::Texture, bytes: &[u8]) {
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(bytes.len() as u32 / texture.height()), rows_per_image: None };
+        self.queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+    }
+}

@@ -1,0 +1,99 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::DVec3;
+use serde_with::rust::maps_duplicate_key_is_error;
+
+use super::record::{one_line, record};
+use super::{Color, Kind, Node, Prefab, Style};
+
+/// The format that this build writes, and the newest that it reads.
+pub const VERSION: u32 = 1;
+pub const DEFAULT_LAYER: &str = "default";
+
+record! {
+    Scene {
+        version: u32,
+    }
+    optional {
+        background: Option<Color> = None,
+        #[serde(serialize_with = "one_line")]
+        light: Light = Light::new(),
+        #[serde(serialize_with = "one_line")]
+        layers: Vec<String> = Vec::new(),
+        style: Option<String> = None,
+        #[serde(with = "maps_duplicate_key_is_error")]
+        styles: BTreeMap<String, Style> = BTreeMap::new(),
+        #[serde(with = "maps_duplicate_key_is_error")]
+        prefabs: BTreeMap<String, Prefab> = BTreeMap::new(),
+        #[serde(serialize_with = "one_line")]
+        snapshot: Tolerance = Tolerance::new(),
+        nodes: Vec<Arc<Node>> = Vec::new(),
+    }
+}
+
+record! {
+    Light {}
+    optional {
+        // Degrees clockwise from -Z, seen from above, to where the sun stands.
+        sun_azimuth: f64 = 235.0,
+        sun_elevation: f64 = 42.0,
+        sun_color: Color = Color::hex(0xfff3e0),
+        sun_strength: f64 = 0.8,
+        sky_color: Color = Color::hex(0xc4d8ff),
+        sky_strength: f64 = 0.42,
+        shadows: bool = true,
+    }
+}
+
+impl Light {
+    pub fn towards_sun(&self) -> DVec3 {
+        let (azimuth, elevation) = (self.sun_azimuth.to_radians(), self.sun_elevation.to_radians());
+        DVec3::new(azimuth.sin() * elevation.cos(), elevation.sin(), -azimuth.cos() * elevation.cos())
+    }
+}
+
+record! {
+    /// How a snapshot is taken and judged.
+    Tolerance {}
+    optional {
+        size: (u32, u32) = (640, 360),
+        // A pixel differs when a channel is off by more than this, out of 255.
+        color: u8 = 8,
+        // How many pixels may differ.
+        pixels: u32 = 12,
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new(VERSION)
+    }
+}
+
+impl Scene {
+    /// Every node, parents before their children, in the order of the file.
+    pub fn walk(&self) -> impl Iterator<Item = &Arc<Node>> {
+        super::node::walk(&self.nodes)
+    }
+
+    pub fn node(&self, name: &str) -> Option<&Arc<Node>> {
+        self.walk().find(|node| node.name == name)
+    }
+
+    /// The layers that are listed or have a node on them.
+    pub fn known_layers(&self) -> BTreeSet<&str> {
+        let in_use = self.walk().filter_map(|node| node.layer.as_deref());
+        self.layers.iter().map(String::as_str).chain(in_use).chain([DEFAULT_LAYER]).collect()
+    }
+
+    /// The known layers, and those that only a portal or a trail names.
+    pub fn all_layers(&self) -> BTreeSet<&str> {
+        let named = self.walk().flat_map(|node| match &node.kind {
+            Kind::Portal(portal) => portal.occluders.as_slice(),
+            Kind::Trail(trail) => trail.on.as_deref().unwrap_or_default(),
+            _ => &[],
+        });
+        named.map(String::as_str).chain(self.known_layers()).collect()
+    }
+}

@@ -1,0 +1,31 @@
+//! The document: plain data, its checks, and its file. Cheap to clone, so undo is a stack of scenes.
+
+mod color;
+mod document;
+mod edit;
+mod file;
+pub mod limits;
+mod node;
+mod object;
+pub mod path;
+mod portal;
+mod prefab;
+mod problem;
+mod record;
+mod style;
+mod trail;
+mod validate;
+
+pub use color::Color;
+pub use document::{DEFAULT_LAYER, Light, Scene, Tolerance, VERSION};
+pub use edit::unused_name;
+pub use file::{load, parse, save, to_ron};
+pub use node::{Camera, Hole, Kind, Node};
+pub use object::{Ink, Material, Object, Shape, Taps};
+pub use path::{Anchor, Anchors, HandleMode};
+pub use portal::{Cast, Portal, Window};
+pub use prefab::{DrawnPath, Prefab, PrefabShape};
+pub use problem::{Culprit, Problem, Severity, suggestion};
+pub use style::{Edge, Halo, Kernel, Method, Shaping, Source, Style};
+pub use trail::{Align, Gait, Jitter, Measure, Trail, Tweak};
+pub use validate::validate;

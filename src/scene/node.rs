@@ -1,0 +1,122 @@
+use std::sync::Arc;
+
+use glam::{DAffine3, DQuat, DVec3, EulerRot};
+use serde::{Deserialize, Serialize};
+
+use super::record::{line_each, one_line, record};
+use super::{Anchors, Object, Portal, Trail};
+
+record! {
+    Node {
+        name: String,
+    }
+    optional {
+        position: DVec3 = DVec3::ZERO,
+        rotation: DVec3 = DVec3::ZERO,
+        scale: DVec3 = DVec3::ONE,
+        layer: Option<String> = None,
+        visible: bool = true,
+        // The editor's viewport will not select or move it.
+        locked: bool = false,
+        style: Option<String> = None,
+        kind: Kind = Kind::Group,
+        children: Vec<Arc<Node>> = Vec::new(),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    Group,
+    Object(Object),
+    Trail(Trail),
+    Hole(Hole),
+    Portal(Portal),
+    Camera(Camera),
+}
+
+record! {
+    Hole {
+        prefab: String,
+    }
+    optional {}
+}
+
+record! {
+    Camera {}
+    optional {
+        look_at: Option<DVec3> = None,
+        fov: f64 = 50.0,
+        ortho: Option<f64> = None,
+        near: f64 = 0.05,
+        duration: f64 = 5.0,
+        // The rail returns to its first anchor.
+        closed: bool = false,
+        // Without `look_at`, the camera faces the way that the rail goes.
+        look_ahead: bool = false,
+        // The times on the rail that `snapshot` tests.
+        #[serde(serialize_with = "one_line")]
+        snapshot_times: Vec<f64> = vec![0.0],
+        #[serde(serialize_with = "line_each")]
+        rail: Anchors = Anchors::new(),
+    }
+}
+
+pub(super) fn walk(roots: &[Arc<Node>]) -> impl Iterator<Item = &Arc<Node>> {
+    let mut waiting: Vec<_> = roots.iter().rev().collect();
+    std::iter::from_fn(move || waiting.pop().inspect(|node| waiting.extend(node.children.iter().rev())))
+}
+
+impl Node {
+    pub fn with(name: impl Into<String>, kind: Kind) -> Self {
+        Self { kind, ..Self::new(name.into()) }
+    }
+
+    pub fn at(self, position: DVec3) -> Self {
+        Self { position, ..self }
+    }
+
+    /// This node and all below it.
+    pub fn family(&self) -> impl Iterator<Item = &Node> {
+        std::iter::once(self).chain(walk(&self.children).map(Arc::as_ref))
+    }
+
+    pub fn orientation(&self) -> DQuat {
+        let radians = self.rotation.map(f64::to_radians);
+        DQuat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)
+    }
+
+    pub fn set_orientation(&mut self, orientation: DQuat) {
+        let (y, x, z) = orientation.normalize().to_euler(EulerRot::YXZ);
+        self.rotation = super::path::tidy(DVec3::new(x, y, z).map(f64::to_degrees));
+    }
+
+    pub fn parent_from_node(&self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(self.scale, self.orientation(), self.position)
+    }
+
+    /// Shear, which a node cannot hold, is dropped.
+    pub fn set_transform(&mut self, parent_from_node: DAffine3) {
+        // Mirroring stays on the axes that have it, where it can.
+        let signs = self.scale.signum();
+        let (scale, orientation, position) =
+            (parent_from_node * DAffine3::from_scale(signs)).to_scale_rotation_translation();
+        self.position = super::path::tidy(position);
+        self.scale = (scale * signs).map(|axis| format!("{axis:.6e}").parse().unwrap_or(axis));
+        if !orientation.abs_diff_eq(self.orientation(), 1e-9) && !orientation.abs_diff_eq(-self.orientation(), 1e-9) {
+            self.set_orientation(orientation);
+        }
+    }
+}
+
+impl Kind {
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Group => "Group",
+            Self::Object(_) => "Object",
+            Self::Trail(_) => "Trail",
+            Self::Hole(_) => "Hole",
+            Self::Portal(_) => "Portal",
+            Self::Camera(_) => "Camera",
+        }
+    }
+}

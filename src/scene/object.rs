@@ -1,0 +1,86 @@
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+use serde_with::rust::maps_duplicate_key_is_error;
+
+use super::Color;
+use super::record::{one_line, record};
+
+record! {
+    Object {
+        #[serde(serialize_with = "one_line")]
+        shape: Shape,
+    }
+    optional {
+        ground: bool = false,
+        #[serde(serialize_with = "one_line")]
+        material: Material = Material::new(),
+        // Ink for a model's own materials, by name.
+        #[serde(with = "maps_duplicate_key_is_error")]
+        inks: BTreeMap<String, Ink> = BTreeMap::new(),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Shape {
+    Plane {
+        size: DVec2,
+    },
+    Box {
+        size: DVec3,
+    },
+    Sphere {
+        radius: f64,
+    },
+    Mesh {
+        file: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        part: Option<String>,
+    },
+    Heightmap {
+        file: String,
+        size: DVec2,
+        height: f64,
+    },
+}
+
+record! {
+    /// On a model, `color` tints its materials, and the other fields replace theirs where they are set.
+    Material {}
+    optional {
+        color: Color = Color::WHITE,
+        texture: Option<String> = None,
+        // Metres to each repeat of the texture. Without it the texture spans the shape once.
+        tile: Option<f64> = None,
+        // Texels with less alpha are cut out.
+        alpha_cutoff: Option<f64> = None,
+        unlit: bool = false,
+        ink: Option<Ink> = None,
+    }
+}
+
+record! {
+    #[derive(Copy)]
+    Ink {}
+    optional {
+        taps: Taps = Taps::Four,
+        threshold: f64 = 0.1,
+        width: f64 = 1.0,
+        soft: bool = false,
+        color: Color = Color::BLACK,
+        // The width of a second ring of taps, in texels; 0 for none.
+        outer_width: f64 = 0.0,
+        // How many mip levels blurrier the taps are.
+        mip_bias: f64 = 0.0,
+        emissive: bool = false,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Taps {
+    One,
+    Four,
+    Eight,
+}

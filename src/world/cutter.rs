@@ -1,0 +1,182 @@
+//! A prefab, ready to be drawn or carved.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat2, DVec2, DVec3, Vec3};
+
+use crate::geometry::{Bounds, MeshData, Outline, Prism, Ring, Stamp, flatten};
+use crate::import::{self, Drawing, ImportError, Library, Material, Model, refuse};
+use crate::scene::{Prefab, PrefabShape, limits, path};
+
+pub struct Cutter {
+    pub stamp: Stamp,
+    pub name: String,
+    pub prefab: Prefab,
+    pub form: Form,
+    pub bounds: Bounds,
+}
+
+pub enum Form {
+    /// A prism from `depth` below the origin to `height` above it.
+    Volume(Outline),
+    Classic(ThreeMaterials),
+}
+
+/// The meshes of a classic stencil hole.
+#[derive(Clone, Default)]
+pub struct ThreeMaterials {
+    pub reveal: MeshData,
+    pub cutout: MeshData,
+    pub interior: MeshData,
+    /// Without one, the interior takes the colour of the ground.
+    pub interior_material: Option<Arc<Material>>,
+}
+
+impl Cutter {
+    /// An outline that is still being drawn may have no area yet.
+    pub fn is_empty(&self) -> bool {
+        matches!(&self.form, Form::Volume(outline) if outline.parts.is_empty())
+    }
+
+    /// As a classic hole. A volume becomes a flat cap over its walls and floor.
+    pub fn three_materials(&self) -> ThreeMaterials {
+        let outline = match &self.form {
+            Form::Classic(meshes) => return meshes.clone(),
+            Form::Volume(outline) => outline,
+        };
+        let Prism { top, walls, bottom } = Prism::new(outline);
+        let sunk = DAffine3::from_translation(DVec3::NEG_Y * self.prefab.depth) * DAffine3::from_scale(DVec3::new(1.0, self.prefab.depth, 1.0));
+        let (mut reveal, mut interior) = (MeshData::default(), MeshData::default());
+        reveal.append(&top, &sunk);
+        interior.append(&walls, &sunk);
+        interior.append(&bottom, &sunk);
+        interior.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        interior.normals.iter_mut().for_each(|normal| *normal = Vec3::ZERO - *normal);
+        ThreeMaterials { reveal, cutout: interior.clone(), interior, interior_material: None }
+    }
+
+    /// Ever coarser outlines, each with how far it strays from the true one. The last is a rectangle of equal area.
+    pub fn levels_of_detail(&self) -> Vec<(f64, Outline)> {
+        let Form::Volume(outline) = &self.form else { return Vec::new() };
+        let (min, max) = outline.extent();
+        let span = (max - min).max_element();
+        let points = |outline: &Outline| outline.rings().map(Vec::len).sum::<usize>();
+        let mut levels = vec![(0.0, outline.clone())];
+        for error in [span / 400.0, span / 120.0, span / 40.0] {
+            let coarser = outline.simplified(error);
+            if (3..points(&levels[levels.len() - 1].1) * 3 / 4).contains(&points(&coarser)) {
+                levels.push((error, coarser));
+            }
+        }
+        let half = (max - min) / 2.0 * (outline.area() / (max - min).element_product()).sqrt();
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, z)| (min.midpoint(max) + half * DVec2::new(x, z)).into());
+        levels.push((span / 12.0, Outline::new(&[corners.to_vec()])));
+        levels
+    }
+}
+
+pub fn ring(points: &[DVec2]) -> Ring {
+    points.iter().map(|&point| point.into()).collect()
+}
+
+/// The chosen parts of a drawing, turned and mirrored, at the drawing's own scale.
+pub fn svg_outline(drawing: &Drawing, parts: Option<&[usize]>, turn: f64, mirror: bool) -> import::Result<Outline> {
+    let mut outline = drawing.filled.clone();
+    if outline.parts.is_empty() {
+        refuse!("the drawing has no filled shapes and no closed strokes");
+    }
+    if let Some(parts) = parts {
+        if let Some(missing) = parts.iter().find(|&&part| part >= outline.parts.len()) {
+            refuse!("`parts` has {missing}, but the drawing's are numbered 0 to {}", outline.parts.len() - 1);
+        }
+        outline.parts = parts.iter().map(|&part| outline.parts[part].clone()).collect();
+    }
+    let flip = DMat2::from_diagonal(DVec2::new(if mirror { -1.0 } else { 1.0 }, 1.0));
+    Ok(outline.transformed(flip * DMat2::from_angle(-turn.to_radians())))
+}
+
+fn three_materials(model: &Model) -> import::Result<ThreeMaterials> {
+    let mut meshes = ThreeMaterials::default();
+    for (name, mesh) in [("reveal", &mut meshes.reveal), ("cutout", &mut meshes.cutout), ("interior", &mut meshes.interior)] {
+        // Blender numbers a name that is taken, as in "reveal.001".
+        let is_named = |part: &&import::Part| part.material.name.split('.').next().is_some_and(|stem| stem.trim().eq_ignore_ascii_case(name));
+        for part in model.parts.iter().filter(is_named) {
+            mesh.append(&part.mesh, &part.model_from_mesh);
+            mesh.uvs.extend(&part.mesh.uvs);
+            mesh.uvs.resize(mesh.positions.len(), glam::Vec2::ZERO);
+            meshes.interior_material = Some(part.material.clone());
+        }
+        if mesh.triangles.is_empty() {
+            refuse!("it has no faces with a material named \"{name}\"; a hole needs reveal, cutout and interior");
+        }
+    }
+    Ok(meshes)
+}
+
+fn form(shape: &PrefabShape, library: &Library) -> import::Result<Form> {
+    let in_file = |file: &str, cause| ImportError::because(format!("{file}: {cause}"));
+    let rings: Vec<Ring> = match shape {
+        PrefabShape::Polygon { points, parts, islands } => std::iter::once(points).chain(parts).chain(islands).map(|points| ring(points)).collect(),
+        PrefabShape::Drawn { paths } => paths.iter().map(|drawn| flatten(&path::cubics(&drawn.anchors, true), 1e-4)).collect(),
+        _ => Vec::new(),
+    };
+    if rings.iter().map(Vec::len).sum::<usize>() > limits::OUTLINE_POINTS {
+        refuse!("its outline has more than the limit of {} points", limits::OUTLINE_POINTS);
+    }
+    let outline = match shape {
+        PrefabShape::Mesh { file } => {
+            return three_materials(&*library.get::<Model>(file)?).map(Form::Classic).map_err(|cause| in_file(file, cause));
+        }
+        PrefabShape::Polygon { parts, .. } => {
+            let (filled, islands) = rings.split_at(1 + parts.len());
+            let union = |rings: &[Ring]| Outline::union_of(rings.chunks(1).map(Outline::new));
+            union(filled).without(&union(islands))
+        }
+        PrefabShape::Svg { file, length, parts, turn, mirror } => {
+            let drawing = library.get::<Drawing>(file)?;
+            svg_outline(&drawing, parts.as_deref(), *turn, *mirror).map_err(|cause| in_file(file, cause))?.fitted(*length)
+        }
+        PrefabShape::Drawn { .. } => return Ok(Form::Volume(Outline::even_odd(&rings))),
+    };
+    if outline.parts.is_empty() {
+        refuse!("its outline has no area");
+    }
+    Ok(Form::Volume(outline))
+}
+
+#[derive(Default)]
+pub struct CutterCache(HashMap<String, (Option<Stamp>, Arc<Cutter>)>);
+
+impl CutterCache {
+    pub fn get(&mut self, name: &str, prefab: Prefab, library: &Library) -> import::Result<Arc<Cutter>> {
+        let asset = match &prefab.shape {
+            PrefabShape::Svg { file, .. } => Some(library.get::<Drawing>(file)?.stamp),
+            PrefabShape::Mesh { file } => Some(library.get::<Model>(file)?.stamp),
+            _ => None,
+        };
+        if let Some((_, cutter)) = self.0.get(name).filter(|(made_from, cutter)| *made_from == asset && cutter.prefab == prefab) {
+            return Ok(cutter.clone());
+        }
+        let cutter = Arc::new(Cutter::new(name, prefab, library)?);
+        self.0.insert(name.to_owned(), (asset, cutter.clone()));
+        Ok(cutter)
+    }
+}
+
+impl Cutter {
+    pub fn new(name: &str, prefab: Prefab, library: &Library) -> import::Result<Self> {
+        let form = form(&prefab.shape, library)?;
+        let bounds = match &form {
+            Form::Classic(meshes) => {
+                [&meshes.reveal, &meshes.cutout, &meshes.interior].map(|mesh| mesh.bounds_under(&DAffine3::IDENTITY)).into_iter().collect()
+            }
+            Form::Volume(outline) if outline.parts.is_empty() => Bounds::around([DVec3::ZERO]),
+            Form::Volume(outline) => {
+                let (min, max) = outline.extent();
+                Bounds { min: DVec3::new(min.x, -prefab.depth, min.y), max: DVec3::new(max.x, prefab.height, max.y) }
+            }
+        };
+        Ok(Self { stamp: Stamp::fresh(), name: name.to_owned(), prefab, form, bounds })
+    }
+}

@@ -1,0 +1,199 @@
+//! What follows from a scene: transforms, meshes, prints, and each portal's state for a camera.
+
+mod camera;
+mod coverage;
+mod cutter;
+mod hiding;
+mod objects;
+mod portals;
+mod prints;
+mod solids;
+mod stride;
+mod timeline;
+mod trail;
+mod update;
+mod warnings;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+pub use self::camera::{Lens, Rig, Viewpoint};
+pub use self::coverage::{CoverageMap, EYE_HEIGHT};
+pub use self::cutter::{Cutter, Form, ThreeMaterials, svg_outline};
+pub use self::hiding::{Blocker, Sight, State, Verdict};
+pub use self::objects::Piece;
+pub use self::portals::PlacedPortal;
+pub use self::prints::{Batch, Instance, Miss, MissReason, Print, Side};
+pub use self::solids::Solids;
+pub use self::timeline::{Change, FLICKER_SECONDS, frame_times};
+pub use self::trail::PlacedTrail;
+use crate::geometry::{Bounds, Stamp};
+use crate::import::Library;
+use crate::scene::{self, Node, Problem, Scene, Severity};
+use crate::{Error, files};
+
+/// A node's place in [`World::nodes`]. It holds until the next update.
+pub type NodeId = usize;
+/// The top of the scene is room 0, and the contents of each portal are a room of their own.
+pub type RoomId = usize;
+
+pub struct World {
+    pub scene: Scene,
+    /// Changes with every update.
+    pub stamp: Stamp,
+    /// In the order of the file, so each is followed by all that are below it.
+    pub nodes: Vec<Placed>,
+    pub pieces: Vec<Piece>,
+    pub trails: Vec<PlacedTrail>,
+    pub holes: Vec<PlacedHole>,
+    pub portals: Vec<PlacedPortal>,
+    pub rooms: Vec<Room>,
+    /// From assets and limits. [`World::problems`] has all kinds.
+    build_problems: Vec<Problem>,
+    ids: HashMap<String, NodeId>,
+    shapes: objects::ShapeCache,
+    cutters: cutter::CutterCache,
+}
+
+pub struct Placed {
+    pub node: Arc<Node>,
+    pub parent: Option<NodeId>,
+    /// This node and all below it.
+    pub family: Range<NodeId>,
+    pub world_from_node: DAffine3,
+    pub layer: Arc<str>,
+    /// False below an invisible node too.
+    pub visible: bool,
+    pub locked: bool,
+    /// The place among the scene's styles of the one that this node or an ancestor asks for.
+    pub style: Option<usize>,
+    pub room: RoomId,
+    /// Around what the node itself draws.
+    pub bounds: Bounds,
+    pub pieces: Range<usize>,
+    /// Its file is missing or bad, and a box stands in for it.
+    pub is_placeholder: bool,
+}
+
+pub struct PlacedHole {
+    pub node: NodeId,
+    pub cutter: Arc<Cutter>,
+    pub instance: Instance,
+}
+
+#[derive(Default)]
+pub struct Room {
+    /// The visible pieces and windows.
+    pub solids: Solids,
+    /// For each of `solids`, its node, and its place in [`World::pieces`] unless it is a window.
+    pub owners: Vec<(NodeId, Option<usize>)>,
+    /// The visible ground.
+    pub ground: Arc<Solids>,
+    /// Changes when anything that casts a shadow here does.
+    pub shadow_key: u64,
+}
+
+impl World {
+    /// The scene must have passed [`scene::validate`].
+    pub fn new(scene: &Scene, library: &Library) -> Self {
+        let mut world = Self::empty();
+        world.update(scene, library);
+        world
+    }
+
+    pub fn empty() -> Self {
+        Self {
+            scene: Scene::default(),
+            stamp: Stamp::fresh(),
+            nodes: Vec::new(),
+            pieces: Vec::new(),
+            trails: Vec::new(),
+            holes: Vec::new(),
+            portals: Vec::new(),
+            rooms: vec![Room::default()],
+            build_problems: Vec::new(),
+            ids: HashMap::new(),
+            shapes: Default::default(),
+            cutters: Default::default(),
+        }
+    }
+
+    /// Loads a scene and all its assets. Any error in them is an error here.
+    pub fn open(file: &Path) -> Result<(Self, Library), Error> {
+        let scene = scene::load(file)?;
+        refuse_errors(file, &scene::validate(&scene))?;
+        let library = Library::new(files::folder_of(file));
+        let world = Self::new(&scene, &library);
+        world.check(file)?;
+        Ok((world, library))
+    }
+
+    /// Fails if an asset could not be loaded or a limit was passed.
+    pub fn check(&self, file: &Path) -> Result<(), Error> {
+        refuse_errors(file, &self.build_problems)
+    }
+
+    pub fn id(&self, name: &str) -> Option<NodeId> {
+        self.ids.get(name).copied()
+    }
+
+    pub fn placed(&self, name: &str) -> Option<&Placed> {
+        self.id(name).map(|id| &self.nodes[id])
+    }
+
+    pub fn name(&self, id: NodeId) -> &str {
+        &self.nodes[id].node.name
+    }
+
+    pub fn world_from_parent(&self, id: NodeId) -> DAffine3 {
+        self.nodes[id].parent.map_or(DAffine3::IDENTITY, |parent| self.nodes[parent].world_from_node)
+    }
+
+    /// Around a node and what is below it in the same room.
+    pub fn family_bounds(&self, id: NodeId) -> Bounds {
+        let family = self.nodes[self.nodes[id].family.clone()].iter();
+        family.filter(|placed| placed.room == self.nodes[id].room).map(|placed| placed.bounds).collect()
+    }
+
+    pub fn trail(&self, id: NodeId) -> Option<&PlacedTrail> {
+        self.trails.binary_search_by_key(&id, |trail| trail.node).ok().map(|index| &self.trails[index])
+    }
+
+    pub fn portal_index(&self, id: NodeId) -> Option<usize> {
+        self.portals.binary_search_by_key(&id, |portal| portal.node).ok()
+    }
+
+    pub fn style_index(&self, name: Option<&str>) -> Option<usize> {
+        name.and_then(|name| self.scene.styles.keys().position(|known| known == name))
+    }
+
+    /// The prefabs in use, some perhaps more than once.
+    pub fn cutters(&self) -> impl Iterator<Item = &Arc<Cutter>> {
+        self.trails.iter().flat_map(|trail| trail.inputs.cutters.iter().flatten()).chain(self.holes.iter().map(|hole| &hole.cutter))
+    }
+
+    pub fn print_count(&self) -> usize {
+        self.trails.iter().map(PlacedTrail::print_count).sum()
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.solid.mesh.triangles.len()).sum()
+    }
+}
+
+pub fn refuse_errors(file: &Path, problems: &[Problem]) -> Result<(), Error> {
+    const SHOWN: usize = 10;
+    let errors: Vec<_> = problems.iter().filter(|problem| problem.severity == Severity::Error).collect();
+    let mut lines: Vec<_> = errors.iter().take(SHOWN).map(|error| Error::in_file(file, error).to_string()).collect();
+    if errors.len() > SHOWN {
+        lines.push(format!("and {} more", errors.len() - SHOWN));
+    }
+    if lines.is_empty() { Ok(()) } else { Err(Error::new(lines.join("\n"))) }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,156 @@
+//! An object's shape and material, as pieces with one mesh and one material each.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Affine2, DAffine3, Vec2, Vec3, Vec3Swizzles};
+
+use super::NodeId;
+use crate::geometry::cast::Solid;
+use crate::geometry::{Mesh, MeshData, Stamp, shapes};
+use crate::import::{self, Heightmap, Library, Map, Material, Model, Part, Texture, Wrap};
+use crate::scene::{Ink, Object, Shape};
+
+pub struct Piece {
+    pub node: NodeId,
+    pub solid: Solid,
+    pub node_from_mesh: DAffine3,
+    pub material: Arc<Material>,
+    pub ink: Option<Ink>,
+    pub ground: bool,
+    /// For a model, the model and which of its nodes this piece belongs to.
+    pub source: Option<(Arc<Model>, usize)>,
+}
+
+/// What a generated mesh was made from: a name, an asset, and the bits of its measurements.
+type Recipe = (&'static str, Option<Stamp>, [u32; 3]);
+
+/// Meshes made from measurements. One that an update does not ask for is dropped by the next.
+#[derive(Default)]
+pub struct ShapeCache {
+    current: HashMap<Recipe, Arc<Mesh>>,
+    previous: HashMap<Recipe, Arc<Mesh>>,
+}
+
+impl ShapeCache {
+    pub fn begin_update(&mut self) {
+        self.previous = std::mem::take(&mut self.current);
+    }
+
+    pub fn mesh(&mut self, name: &'static str, asset: Option<Stamp>, size: Vec3, make: impl FnOnce() -> MeshData) -> Arc<Mesh> {
+        let recipe = (name, asset, size.to_array().map(f32::to_bits));
+        let made = || self.previous.remove(&recipe).unwrap_or_else(|| Arc::new(Mesh::new(make())));
+        self.current.entry(recipe).or_insert_with(made).clone()
+    }
+
+    /// A built-in shape's mesh, and how many metres one unit of its UVs spans.
+    fn shape(&mut self, shape: &Shape, is_tiled: bool, library: &Library) -> import::Result<(Arc<Mesh>, Vec2)> {
+        Ok(match shape {
+            Shape::Plane { size } => {
+                let size = size.as_vec2();
+                (self.mesh("plane", None, size.extend(0.0), || shapes::plane(size)), size)
+            }
+            Shape::Box { size } => {
+                let name = if is_tiled { "tiled box" } else { "box" };
+                (self.mesh(name, None, size.as_vec3(), || shapes::cuboid(size.as_vec3(), is_tiled)), Vec2::ONE)
+            }
+            &Shape::Sphere { radius } => {
+                let radius = radius as f32;
+                let girth = std::f32::consts::TAU * radius;
+                (self.mesh("sphere", None, Vec3::splat(radius), || shapes::sphere(radius)), Vec2::new(girth, girth / 2.0))
+            }
+            Shape::Heightmap { file, size, height } => {
+                let map = library.get::<Heightmap>(file)?;
+                let size = Vec3::new(size.x as f32, *height as f32, size.y as f32);
+                (self.mesh("heightmap", Some(map.stamp), size, || shapes::heightfield(&map.heights, map.columns, size)), size.xz())
+            }
+            Shape::Mesh { .. } => unreachable!("a model brings its own meshes"),
+        })
+    }
+
+    /// A texture on a mesh without UVs is laid on from the side that each vertex faces, in metres.
+    fn with_uvs(&mut self, mesh: &Arc<Mesh>) -> Arc<Mesh> {
+        if !mesh.uvs.is_empty() {
+            return mesh.clone();
+        }
+        self.mesh("projected", Some(mesh.stamp), Vec3::ZERO, || {
+            let project = |(index, position): (usize, &Vec3)| match mesh.normals.get(index).map(|normal| normal.abs()) {
+                Some(normal) if normal.y < 0.5 => Vec2::new(if normal.x > normal.z { position.z } else { position.x }, -position.y),
+                _ => position.xz(),
+            };
+            MeshData { uvs: mesh.positions.iter().enumerate().map(project).collect(), ..MeshData::clone(mesh) }
+        })
+    }
+}
+
+pub struct ObjectBuilder<'a> {
+    pub node: NodeId,
+    pub name: &'a str,
+    pub object: &'a Object,
+    pub world_from_node: DAffine3,
+    pub library: &'a Library,
+    pub shapes: &'a mut ShapeCache,
+}
+
+impl ObjectBuilder<'_> {
+    pub fn texture(&self) -> import::Result<Option<Arc<Texture>>> {
+        self.object.material.texture.as_ref().map(|file| self.library.get::<Texture>(file)).transpose()
+    }
+
+    /// The pieces, and the model that they come from, if any.
+    pub fn build(&mut self, texture: Option<&Arc<Texture>>) -> import::Result<(Vec<Piece>, Option<Arc<Model>>)> {
+        let Shape::Mesh { file, part } = &self.object.shape else {
+            let (mesh, uv_metres) = self.shapes.shape(&self.object.shape, self.object.material.tile.is_some(), self.library)?;
+            let mut material = self.restyled(&Material::named(self.name), texture, uv_metres);
+            if let Some(map) = material.color_map.as_mut().filter(|_| self.object.material.tile.is_none()) {
+                map.wrap = [Wrap::Clamp; 2];
+            }
+            return Ok((vec![self.piece(mesh, DAffine3::IDENTITY, Arc::new(material))], None));
+        };
+        let model = self.library.get::<Model>(file)?;
+        let parts = model.parts_of(part.as_deref()).map_err(|cause| import::ImportError::because(format!("{file}: {cause}")))?;
+        let mut materials: HashMap<*const Material, Arc<Material>> = HashMap::new();
+        let mut pieces = Vec::with_capacity(parts.len());
+        for Part { node, mesh, material, model_from_mesh } in parts {
+            let restyled = || Arc::new(self.restyled(material, texture, Vec2::ONE));
+            let material = materials.entry(Arc::as_ptr(material)).or_insert_with(restyled).clone();
+            let mesh = if texture.is_some() { self.shapes.with_uvs(mesh) } else { mesh.clone() };
+            pieces.push(Piece { source: Some((model.clone(), *node)), ..self.piece(mesh, *model_from_mesh, material) });
+        }
+        Ok((pieces, Some(model)))
+    }
+
+    /// Stands in for a file that is missing or bad. Nothing lands on it.
+    pub fn placeholder(&mut self) -> Piece {
+        let mesh = self.shapes.mesh("placeholder", None, Vec3::ONE, || shapes::cuboid(Vec3::ONE, false));
+        let material = Material { color: glam::Vec4::new(0.9, 0.05, 0.6, 1.0), ..Material::named("missing") };
+        Piece { ground: false, ..self.piece(mesh, DAffine3::IDENTITY, Arc::new(material)) }
+    }
+
+    fn piece(&self, mesh: Arc<Mesh>, node_from_mesh: DAffine3, material: Arc<Material>) -> Piece {
+        Piece {
+            node: self.node,
+            solid: Solid::new(mesh, self.world_from_node * node_from_mesh),
+            node_from_mesh,
+            ink: self.object.inks.get(&material.name).copied().or(self.object.material.ink),
+            material,
+            ground: self.object.ground,
+            source: None,
+        }
+    }
+
+    fn restyled(&self, base: &Material, texture: Option<&Arc<Texture>>, uv_metres: Vec2) -> Material {
+        let wanted = &self.object.material;
+        let mut material = base.clone();
+        material.color *= wanted.color.linear().extend(1.0);
+        material.unlit |= wanted.unlit;
+        material.alpha_cutoff = wanted.alpha_cutoff.map(|cutoff| cutoff as f32).or(material.alpha_cutoff);
+        if let Some(texture) = texture {
+            material.color_map = Some(Map::new(texture.clone()));
+        }
+        if let (Some(map), Some(tile)) = (&mut material.color_map, wanted.tile) {
+            map.uv_transform *= Affine2::from_scale(uv_metres / tile as f32);
+        }
+        material
+    }
+}

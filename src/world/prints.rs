@@ -1,0 +1,235 @@
+//! From a sample on the curve to a print on the ground.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
+
+use super::Solids;
+use super::stride::Stride;
+use crate::geometry::cast::Hit;
+use crate::geometry::{Bounds, Curve, Stamp};
+use crate::scene::{Align, Gait, Jitter, Trail, Tweak};
+
+/// Which foot made a print.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Side {
+    /// The prefab mirrored in X.
+    Left,
+    /// The prefab as it is.
+    Right,
+    /// The prefab as it is, on the curve itself.
+    Center,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Print {
+    /// From the start of its stretch, like `step`, so that a print does not change with what lies before a pin.
+    pub distance: f64,
+    pub step: u32,
+    pub side: Side,
+    pub hind: bool,
+    pub position: DVec3,
+    pub normal: Vec3,
+    pub forward: Vec3,
+    pub scale: f32,
+    /// Multiplies the prefab's depth.
+    pub depth: f32,
+}
+
+/// A hole as the GPU takes it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Instance {
+    pub axes: [Vec3; 3],
+    pub position: Vec3,
+    pub depth: f32,
+}
+
+impl Instance {
+    pub fn new(world_from_prefab: &DAffine3) -> Self {
+        let DMat3 { x_axis, y_axis, z_axis } = world_from_prefab.matrix3;
+        Self { axes: [x_axis, y_axis, z_axis].map(|axis| axis.as_vec3()), position: world_from_prefab.translation.as_vec3(), depth: 1.0 }
+    }
+
+    pub fn world_from_prefab(&self) -> DAffine3 {
+        let [x, y, z] = self.axes.map(|axis| axis.as_dvec3());
+        DAffine3::from_cols(x, y, z, self.position.as_dvec3())
+    }
+
+    pub fn bounds(&self, prefab: Bounds) -> Bounds {
+        Bounds { min: prefab.min.with_y(prefab.min.y * f64::from(self.depth)), ..prefab }.transformed(&self.world_from_prefab())
+    }
+}
+
+impl Print {
+    pub fn instance(&self) -> Instance {
+        let right = self.forward.cross(self.normal) * if self.side == Side::Left { -1.0 } else { 1.0 };
+        Instance { axes: [right, self.normal, -self.forward].map(|axis| axis * self.scale), position: self.position.as_vec3(), depth: self.depth }
+    }
+}
+
+/// A sample with no print.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Miss {
+    pub distance: f64,
+    pub step: u32,
+    pub hind: bool,
+    pub position: DVec3,
+    pub reason: MissReason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MissReason {
+    NoGround,
+    TooSteep { degrees: f64 },
+    /// On purpose.
+    Skipped,
+}
+
+/// A run of samples: the unit of reuse, of threads, of culling and of upload.
+pub struct Batch {
+    pub stamp: Stamp,
+    pub prints: Vec<Print>,
+    /// Of the front feet, then of the hind feet.
+    pub instances: [Vec<Instance>; 2],
+    pub misses: Vec<Miss>,
+    pub bounds: Bounds,
+    /// The largest `scale` of its prints.
+    pub scale: f32,
+    /// A heading was borrowed from elsewhere on the curve, so any edit may change it.
+    pub(super) borrows_heading: bool,
+}
+
+impl Batch {
+    pub const SAMPLES: usize = 128;
+}
+
+/// Everything that the prints of one stretch depend on.
+pub struct Placer<'a> {
+    pub trail: &'a Trail,
+    pub ground: &'a Solids,
+    /// The front and the hind prefab.
+    pub soles: [Bounds; 2],
+    pub tweaks: &'a HashMap<(u32, u32, bool), Tweak>,
+    pub stretch: u32,
+    pub curve: &'a Curve,
+    pub stride: Stride,
+    /// The shares of the whole trail at which this stretch starts and ends.
+    pub span: (f64, f64),
+}
+
+/// Turns a heading anticlockwise, seen from above.
+fn turned(heading: DVec2, degrees: f64) -> DVec2 {
+    if degrees == 0.0 { heading } else { DVec2::from_angle(-degrees.to_radians()).rotate(heading) }
+}
+
+fn level(direction: DVec2) -> DVec3 {
+    DVec3::new(direction.x, 0.0, direction.y)
+}
+
+impl Placer<'_> {
+    pub fn batch(&self, steps: Range<usize>) -> Batch {
+        let feet: &[bool] = if self.trail.gait == Gait::Quadruped { &[false, true] } else { &[false] };
+        let (mut prints, mut misses) = (Vec::with_capacity(steps.len() * feet.len()), Vec::new());
+        let mut segment = self.curve.segment_at(self.stride.distance(steps.start));
+        let least_upright = self.trail.max_slope.to_radians().cos() - 1e-7;
+        let mut borrows_heading = false;
+        for step in steps {
+            let distance = self.stride.distance(step);
+            let (point, heading) = self.curve.sample(distance, &mut segment);
+            borrows_heading |= heading.is_none();
+            let heading = heading.or_else(|| self.curve.nearest_heading(distance)).unwrap_or(DVec2::NEG_Y);
+            for &hind in feet {
+                match self.place(step as u32, hind, point, heading, least_upright) {
+                    Ok(print) => prints.push(print),
+                    Err((position, reason)) => misses.push(Miss { distance, step: step as u32, hind, position, reason }),
+                }
+            }
+        }
+        let mut instances = [false, true].map(|hind| Vec::with_capacity(if feet.contains(&hind) { prints.len() / feet.len() } else { 0 }));
+        prints.iter().for_each(|print| instances[usize::from(print.hind)].push(print.instance()));
+        let (scale, depth) = prints.iter().fold((0.0_f32, 1.0_f32), |(scale, depth), print| (scale.max(print.scale), depth.max(print.depth)));
+        let sole = self.soles[0].union(self.soles[1]);
+        let reach = (sole.min.abs() * DVec3::new(1.0, depth.into(), 1.0)).max(sole.max.abs()).length() * f64::from(scale);
+        let bounds = Bounds::around(prints.iter().map(|print| print.position)).grown(reach);
+        Batch { stamp: Stamp::fresh(), prints, instances, misses, bounds, scale, borrows_heading }
+    }
+
+    /// Five numbers from -1 to 1 that depend only on the seed and on which print this is.
+    fn chance(&self, step: u32, hind: bool) -> [f64; 5] {
+        let Jitter { position, angle, scale, depth, seed } = self.trail.jitter;
+        if [position, angle, scale, depth] == [0.0; 4] {
+            return [0.0; 5];
+        }
+        // SplitMix64, written out because saved scenes depend on its exact values.
+        let mix = |state: u64| {
+            let z = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+            let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+            z ^ (z >> 31)
+        };
+        let key = mix(mix(u64::from(seed) << 32 | u64::from(self.stretch)) ^ (u64::from(step) << 1 | u64::from(hind)));
+        std::array::from_fn(|i| (mix(key.wrapping_add(i as u64)) >> 11) as f64 / (1_u64 << 52) as f64 - 1.0)
+    }
+
+    fn place(&self, step: u32, hind: bool, sample: DVec3, heading: DVec2, least_upright: f64) -> Result<Print, (DVec3, MissReason)> {
+        let Trail { jitter, .. } = self.trail;
+        let (side, outwards) = match self.trail.gait {
+            Gait::Single => (Side::Center, 0.0),
+            _ if step.is_multiple_of(2) => (Side::Left, -1.0),
+            _ => (Side::Right, 1.0),
+        };
+        let tweak = self.tweaks.get(&(self.stretch, step, hind)).copied().unwrap_or(Tweak::new(step));
+        let chance = self.chance(step, hind);
+        let stance = DVec2::new(outwards * self.trail.stance / 2.0, if hind { -self.trail.hind_gap } else { 0.0 });
+        let shift = stance + tweak.nudge + DVec2::new(chance[0], chance[1]).clamp_length_max(1.0) * jitter.position;
+        let point = sample + level(heading.perp() * shift.x + heading * shift.y);
+
+        let hit = self.ground.cast_down(point + DVec3::Y * self.trail.above, self.trail.above + self.trail.below);
+        let hit = match hit {
+            _ if tweak.skip => return Err((hit.map_or(point, |hit| hit.point), MissReason::Skipped)),
+            None => return Err((point, MissReason::NoGround)),
+            Some(hit) if hit.normal.y < least_upright => {
+                return Err((hit.point, MissReason::TooSteep { degrees: hit.normal.y.acos().to_degrees() }));
+            }
+            Some(hit) => hit,
+        };
+        let heading = turned(heading, tweak.turn - outwards * self.trail.toe_out + chance[2] * jitter.angle);
+        let scale = self.trail.print_scale * (1.0 + chance[3] * jitter.scale);
+        let normal = match self.trail.align {
+            Align::Normal => hit.normal,
+            Align::Up => DVec3::Y,
+            Align::Sole => self.sole_normal(&hit, heading, self.soles[usize::from(hind)].size() * scale),
+        };
+        let forward = (level(heading) * normal.y).with_y(-normal.dot(level(heading))).normalize_or(level(heading));
+        let distance = self.stride.distance(step as usize);
+        let share = self.span.0 + (self.span.1 - self.span.0) * (distance / self.curve.length()).min(1.0);
+        let (first, last) = self.trail.depth_fade;
+        let depth = (first + (last - first) * share) * (1.0 + chance[4] * jitter.depth);
+        Ok(Print {
+            distance,
+            step,
+            side,
+            hind,
+            position: hit.point,
+            normal: normal.as_vec3(),
+            forward: forward.as_vec3(),
+            scale: scale as f32,
+            depth: depth.max(1e-3) as f32,
+        })
+    }
+
+    fn sole_normal(&self, centre: &Hit, heading: DVec2, sole: DVec3) -> DVec3 {
+        let reach = sole.z.max(sole.x);
+        // Over a ledge, the centre's plane stands in for the missing ground.
+        let ground = |offset: DVec3| match self.ground.cast_down(centre.point + offset + DVec3::Y * reach, 2.0 * reach) {
+            Some(hit) => hit.point,
+            None => centre.point + offset.with_y(-centre.normal.dot(offset) / centre.normal.y.max(0.1)),
+        };
+        let [across, along] = [level(heading.perp()) * sole.x, level(heading) * sole.z].map(|span| ground(span * 0.4) - ground(span * -0.4));
+        across.cross(along).normalize_or(centre.normal)
+    }
+}

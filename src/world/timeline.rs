@@ -1,0 +1,73 @@
+//! When portals change state as a camera rides its rail.
+
+use rayon::prelude::*;
+
+use super::{Rig, State, World};
+
+/// The rail is searched this finely, so no state that lasts longer is missed.
+const SEARCH_STEP: f64 = 0.004;
+const TIMING: f64 = 1e-5;
+/// A state that lasts less than this is a flicker.
+pub const FLICKER_SECONDS: f64 = 0.2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Change {
+    /// The first moment in the new state.
+    pub time: f64,
+    /// A place in [`World::portals`].
+    pub portal: usize,
+    pub from: State,
+    pub to: State,
+    /// How long the new state lasts, unless it does to the end.
+    pub lasts: Option<f64>,
+}
+
+impl Change {
+    pub fn is_flicker(&self) -> bool {
+        self.lasts.is_some_and(|seconds| seconds < FLICKER_SECONDS)
+    }
+
+    /// Whether nodes vanish or return.
+    pub fn switches_hiding(&self) -> bool {
+        self.from == State::Clear || self.to == State::Clear
+    }
+}
+
+/// Even times with both ends included.
+pub fn frame_times(duration: f64, frames: u32) -> impl Iterator<Item = f64> {
+    (0..frames).map(move |frame| duration * f64::from(frame) / f64::from(frames.max(2) - 1))
+}
+
+impl World {
+    /// In order of time.
+    pub fn changes(&self, rig: &Rig) -> Vec<Change> {
+        let visible = (0..self.portals.len()).filter(|&portal| rig.rail.is_some() && self.nodes[self.portals[portal].node].visible);
+        let mut changes: Vec<_> = visible.flat_map(|portal| self.changes_of(portal, rig)).collect();
+        changes.sort_by(|a, b| a.time.total_cmp(&b.time));
+        changes
+    }
+
+    fn changes_of(&self, portal: usize, rig: &Rig) -> Vec<Change> {
+        let state_at = |time: f64| self.verdict(&self.portals[portal], rig.position(time)).state;
+        let times: Vec<f64> = frame_times(rig.camera.duration, (rig.camera.duration / SEARCH_STEP).ceil() as u32 + 1).collect();
+        let states: Vec<State> = times.par_iter().map(|&time| state_at(time)).collect();
+        let mut changes: Vec<Change> = Vec::new();
+        for (span, ends) in times.windows(2).zip(states.windows(2)) {
+            let (mut before, mut from) = (span[0], ends[0]);
+            while from != ends[1] {
+                let mut after = span[1];
+                while after - before > TIMING {
+                    let middle = before.midpoint(after);
+                    *(if state_at(middle) == from { &mut before } else { &mut after }) = middle;
+                }
+                let to = state_at(after);
+                if let Some(previous) = changes.last_mut() {
+                    previous.lasts = Some(after - previous.time);
+                }
+                changes.push(Change { time: after, portal, from, to, lasts: None });
+                (before, from) = (after, to);
+            }
+        }
+        changes
+    }
+}

@@ -1,0 +1,200 @@
+//! A trail's prints, keeping whatever an edit did not touch.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
+
+use super::prints::Placer;
+use super::stride::{Ending, Stride};
+use super::{Batch, Cutter, Miss, NodeId, Print, Solids};
+use crate::geometry::{Bounds, Cubic, Curve, Segment};
+use crate::scene::{Anchors, Measure, Trail, path};
+
+pub struct PlacedTrail {
+    pub node: NodeId,
+    pub inputs: Inputs,
+    pub stretches: Vec<Stretch>,
+    pub length: f64,
+    pub bounds: Bounds,
+}
+
+/// All that the prints depend on.
+pub struct Inputs {
+    pub trail: Trail,
+    pub world_from_node: DAffine3,
+    pub ground: Arc<Solids>,
+    /// For the front and the hind feet; `None` while a prefab's file is missing.
+    pub cutters: [Option<Arc<Cutter>>; 2],
+}
+
+/// The part of a trail from its start or a pin to the next pin or its end.
+pub struct Stretch {
+    /// From the start of the trail.
+    pub start: f64,
+    pub curve: Curve,
+    pub stride: Stride,
+    pub batches: Vec<Arc<Batch>>,
+}
+
+impl Inputs {
+    fn soles(&self) -> [Bounds; 2] {
+        self.cutters.each_ref().map(|cutter| cutter.as_ref().map_or(Bounds::around([DVec3::ZERO]), |cutter| cutter.bounds))
+    }
+
+    fn measures_like(&self, other: &Self) -> bool {
+        let (a, b) = (&self.trail, &other.trail);
+        let drapes_alike = Arc::ptr_eq(&self.ground, &other.ground) && (a.above, a.below) == (b.above, b.below);
+        a.measure == b.measure && (a.measure == Measure::Path || drapes_alike)
+    }
+
+    /// Whether the same sample gives the same print under both.
+    fn places_like(&self, other: &Self) -> bool {
+        let settings = |trail: &Trail| Trail { anchors: Anchors::new(), ..trail.clone() };
+        Arc::ptr_eq(&self.ground, &other.ground) && self.soles() == other.soles() && settings(&self.trail) == settings(&other.trail)
+    }
+
+    fn segment(&self, cubic: Cubic) -> Segment {
+        let Trail { above, below, measure, .. } = self.trail;
+        if measure == Measure::Path {
+            return Segment::new(cubic);
+        }
+        Segment::draped(cubic, |point| {
+            let hit = self.ground.cast_down(point + DVec3::Y * above, above + below)?;
+            Some((hit.point.y, hit.normal.with_y(0.0).length() / hit.normal.y.max(1e-3)))
+        })
+    }
+
+    /// One edit changes a run of segments, so those before and after it are taken from `old`.
+    fn segments(&self, old: Option<&PlacedTrail>) -> Vec<Arc<Segment>> {
+        let mut cubics = path::cubics(&self.trail.anchors, self.trail.closed);
+        if self.trail.anchors.len() == 1 {
+            cubics.push(Cubic([self.trail.anchors[0].position; 4]));
+        }
+        cubics.iter_mut().for_each(|cubic| *cubic = cubic.transformed(&self.world_from_node));
+        let old: Vec<_> = old.filter(|old| old.inputs.measures_like(self)).into_iter().flat_map(PlacedTrail::segments).collect();
+        let same = |(cubic, segment): &(&Cubic, &&Arc<Segment>)| **cubic == segment.cubic;
+        let head = cubics.iter().zip(&old).take_while(same).count();
+        let tail = cubics[head..].iter().rev().zip(old[head..].iter().rev()).take_while(same).count();
+        let changed = &cubics[head..cubics.len() - tail];
+        let fresh: Vec<_> = changed.par_iter().with_min_len(8).map(|&cubic| Arc::new(self.segment(cubic))).collect();
+        let kept = |range: &[&Arc<Segment>]| range.iter().map(|&segment| segment.clone()).collect::<Vec<_>>();
+        [kept(&old[..head]), fresh, kept(&old[old.len() - tail..])].into_iter().flatten().collect()
+    }
+
+    fn stretches(&self, segments: Vec<Arc<Segment>>) -> Vec<Stretch> {
+        let mut groups: Vec<Vec<_>> = Vec::new();
+        for (segment, anchor) in segments.into_iter().zip(&self.trail.anchors) {
+            match groups.last_mut() {
+                Some(group) if !anchor.pin => group.push(segment),
+                _ => groups.push(vec![segment]),
+            }
+        }
+        let (count, mut start) = (groups.len(), 0.0);
+        let stretch = |(index, curve): (usize, Curve)| {
+            let ending = match self.trail.closed {
+                true if count == 1 => Ending::Loop,
+                false if index + 1 == count => Ending::Open,
+                _ => Ending::Pin,
+            };
+            let stride = Stride::new(&self.trail, curve.length(), if index == 0 { self.trail.offset } else { 0.0 }, ending);
+            let here = start;
+            start += curve.length();
+            Stretch { start: here, curve, stride, batches: Vec::new() }
+        };
+        groups.into_iter().filter_map(Curve::new).enumerate().map(stretch).collect()
+    }
+}
+
+impl PlacedTrail {
+    /// The trail's curve and strides, with no prints yet, so that their number can be checked first.
+    pub(super) fn measure(node: NodeId, inputs: Inputs, old: Option<&Self>) -> Self {
+        let stretches = inputs.stretches(inputs.segments(old));
+        let length = stretches.last().map_or(0.0, |last| last.start + last.curve.length());
+        Self { node, inputs, stretches, length, bounds: Bounds::EMPTY }
+    }
+
+    pub(super) fn is_made_from(&self, inputs: &Inputs) -> bool {
+        let (a, b) = (&self.inputs.trail.anchors, &inputs.trail.anchors);
+        self.inputs.world_from_node == inputs.world_from_node && self.inputs.places_like(inputs) && (a.ptr_eq(b) || a == b)
+    }
+
+    pub(super) fn sample_count(&self) -> usize {
+        self.stretches.iter().fold(0, |sum: usize, stretch| sum.saturating_add(stretch.stride.count))
+    }
+
+    pub(super) fn is_placed(&self) -> bool {
+        self.stretches.iter().all(|stretch| stretch.batches.len() == stretch.stride.count.div_ceil(Batch::SAMPLES))
+    }
+
+    pub(super) fn place(&mut self, old: Option<&Self>) {
+        let Inputs { trail, ground, .. } = &self.inputs;
+        // A fade spreads over the whole length, so with one, every print depends on every anchor.
+        let old = old.filter(|old| old.inputs.places_like(&self.inputs) && trail.depth_fade.0 == trail.depth_fade.1);
+        if old.is_none() {
+            ground.prepare_for_drops();
+        }
+        let tweaks = trail.tweaks.iter().map(|tweak| ((tweak.stretch, tweak.step, tweak.hind), *tweak)).collect();
+        let (soles, length) = (self.inputs.soles(), self.length.max(f64::MIN_POSITIVE));
+        self.stretches.par_iter_mut().enumerate().for_each(|(index, stretch)| {
+            let Stretch { start, curve, stride, .. } = &*stretch;
+            let span = (start / length, (start + curve.length()) / length);
+            let placer = Placer { trail, ground, soles, tweaks: &tweaks, stretch: index as u32, curve, stride: *stride, span };
+            let kept = old.and_then(|old| old.stretches.get(index)).map_or(&[][..], |old| old.batches_valid_for(stretch));
+            let batch = |number: usize| match kept.get(number) {
+                Some(batch) if !batch.borrows_heading => batch.clone(),
+                _ => Arc::new(placer.batch(number * Batch::SAMPLES..stride.count.min((number + 1) * Batch::SAMPLES))),
+            };
+            stretch.batches = (0..stride.count.div_ceil(Batch::SAMPLES)).into_par_iter().with_max_len(4).map(batch).collect();
+        });
+        self.bounds = self.batches().map(|batch| batch.bounds).collect();
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = &Arc<Segment>> {
+        self.stretches.iter().flat_map(|stretch| stretch.curve.segments())
+    }
+
+    pub fn batches(&self) -> impl Iterator<Item = &Arc<Batch>> {
+        self.stretches.iter().flat_map(|stretch| &stretch.batches)
+    }
+
+    /// Each print, with its distance from the start of the trail.
+    pub fn prints(&self) -> impl Iterator<Item = (f64, &Print)> {
+        self.stretches.iter().flat_map(|stretch| {
+            stretch.batches.iter().flat_map(|batch| &batch.prints).map(|print| (stretch.start + print.distance, print))
+        })
+    }
+
+    /// Each sample that missed the ground, with its distance from the start of the trail. Skipped ones are left out.
+    pub fn misses(&self) -> impl Iterator<Item = (f64, &Miss)> {
+        let all = self.stretches.iter().flat_map(|stretch| {
+            stretch.batches.iter().flat_map(|batch| &batch.misses).map(|miss| (stretch.start + miss.distance, miss))
+        });
+        all.filter(|(_, miss)| miss.reason != super::MissReason::Skipped)
+    }
+
+    pub fn print_count(&self) -> usize {
+        self.batches().map(|batch| batch.prints.len()).sum()
+    }
+
+    pub fn cutter(&self, hind: bool) -> Option<&Arc<Cutter>> {
+        self.inputs.cutters[usize::from(hind)].as_ref()
+    }
+}
+
+impl Stretch {
+    /// The leading batches whose samples all lie on segments that `new` still starts with.
+    fn batches_valid_for(&self, new: &Self) -> &[Arc<Batch>] {
+        if (self.stride.first, self.stride.spacing) != (new.stride.first, new.stride.spacing) {
+            return &[];
+        }
+        let (old_segments, new_segments) = (self.curve.segments(), new.curve.segments());
+        let shared = old_segments.iter().zip(new_segments).take_while(|(old, new)| Arc::ptr_eq(old, new)).count();
+        if shared == old_segments.len() && shared == new_segments.len() && self.stride == new.stride {
+            return &self.batches;
+        }
+        let steps = ((new.curve.start_of(shared) - new.stride.first) / new.stride.spacing) as usize;
+        let whole_batches = steps.min(self.stride.count).min(new.stride.count) / Batch::SAMPLES;
+        &self.batches[..whole_batches.min(self.batches.len())]
+    }
+}
