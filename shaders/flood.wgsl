@@ -22,10 +22,9 @@ fn mark_of(node: u32) -> u32 {
 
 fn marked_at(pixel: vec2i) -> Marked {
     let seen = Marked(mark_of(surface_at(pixel).y), device_depth_at(pixel));
-    if (frame.flags & HAS_XRAY) != 0u && (seen.mark & SHOWS_BEHIND) == 0u {
+    if frame.has_xray != 0u && (seen.mark & SHOWS_BEHIND) == 0u {
         let xray = textureLoad(xray_target, pixel, 0).xy;
         let mark = mark_of(xray.y);
-        // Ground has no holes in the X-ray, and neither a hole nor a ghost's background is in front of it.
         if (mark & SHOWS_BEHIND) != 0u {
             return Marked(mark | select(0u, IS_BEHIND, bitcast<f32>(xray.x) < seen.depth), bitcast<f32>(xray.x));
         }
@@ -36,7 +35,7 @@ fn marked_at(pixel: vec2i) -> Marked {
 @compute @workgroup_size(8, 8)
 fn seed(@builtin(global_invocation_id) id: vec3u) {
     let pixel = current.rect.xy + vec2i(id.xy);
-    if !is_within(pixel, current.rect) {
+    if any(pixel >= current.rect.zw) {
         return;
     }
     let here = marked_at(pixel);
@@ -51,7 +50,7 @@ fn seed(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(8, 8)
 fn jump(@builtin(global_invocation_id) id: vec3u) {
     let pixel = current.rect.xy + vec2i(id.xy);
-    if !is_within(pixel, current.rect) {
+    if any(pixel >= current.rect.zw) {
         return;
     }
     let own = textureLoad(before, pixel, 0);
@@ -70,4 +69,30 @@ fn jump(@builtin(global_invocation_id) id: vec3u) {
         }
     }
     textureStore(after, pixel, vec4u(best, own.zw));
+}
+
+fn wide_line(pixel: vec2i) -> vec4f {
+    let found = textureLoad(before, pixel, 0);
+    if found.x == NO_SEED || found.y >> 8u == found.z >> 8u {
+        return vec4f(0.0);
+    }
+    let seed = vec2i(vec2u(found.x & 0xffffu, found.x >> 16u));
+    let seed_depth = bitcast<f32>(textureLoad(before, seed, 0).w);
+    // An outlined object is not painted over by the line of one well behind it.
+    if found.z != 0u && metres(bitcast<f32>(found.w)) < 0.97 * metres(seed_depth) {
+        return vec4f(0.0);
+    }
+    let style = styles[found.y & STYLE_MASK];
+    let past_line = distance(vec2f(pixel), vec2f(seed)) - style.halo_width;
+    let glow = saturate(1.0 - past_line / max(style.halo_glow, 1e-3));
+    let coverage = max(saturate(1.0 - past_line), 0.6 * glow * glow * glow) * style.opacity * faded(found.y & STYLE_MASK, seed_depth);
+    return vec4f(select(style.halo_color, style.behind_color, (found.y & IS_BEHIND) != 0u), 1.0) * coverage;
+}
+
+@compute @workgroup_size(8, 8)
+fn draw_halo(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = current.rect.xy + vec2i(id.xy);
+    if all(pixel < current.rect.zw) {
+        paint_over(pixel, wide_line(pixel));
+    }
 }

@@ -1,16 +1,5 @@
 // Sun, sky and shadows, for surfaces and for the insides of holes.
 
-struct ViewInfo {
-    world_from_view: mat3x3f,
-    eye: vec3f,
-    level: u32,
-    // With no alpha, the sky.
-    background: vec4f,
-    first_tile: u32,
-    tile_count: u32,
-    room: u32,
-}
-
 struct ShadowTile {
     // To -1..1 across, and to reversed depth.
     tile_from_world: mat3x3f,
@@ -18,10 +7,22 @@ struct ShadowTile {
     texel: f32,
 }
 
-@group(1) @binding(0) var<storage, read> views: array<ViewInfo>;
-@group(1) @binding(1) var<storage, read> tiles: array<ShadowTile>;
-@group(1) @binding(2) var shadow_maps: texture_depth_2d_array;
-@group(1) @binding(3) var shadow_sampler: sampler_comparison;
+@group(1) @binding(0) var<storage, read> tiles: array<ShadowTile>;
+@group(1) @binding(1) var shadow_maps: texture_depth_2d_array;
+@group(1) @binding(2) var shadow_sampler: sampler_comparison;
+
+// The blocks of 8 by 8 pixels that hold some of a hole. Only those get the costlier light of `light_holes`.
+struct HoleBlocks {
+    // An indirect dispatch, in rows of BLOCKS_IN_ROW.
+    groups: array<atomic<u32>, 3>,
+    count: atomic<u32>,
+    // The first half says which blocks are listed, and the second lists them.
+    slots: array<atomic<u32>>,
+}
+
+const BLOCKS_IN_ROW = 32u;
+
+@group(1) @binding(3) var<storage, read_write> blocks: HoleBlocks;
 
 // A point of a disc that differs for each sample of a still, and is the centre for the first.
 fn sample_in_disc() -> vec2f {
@@ -30,24 +31,21 @@ fn sample_in_disc() -> vec2f {
 }
 
 fn sunlit(view: ViewInfo, position: vec3f, normal: vec3f) -> f32 {
-    let texel = 1.0 / f32(textureDimensions(shadow_maps).x);
     let grazing = 1.0 - saturate(dot(normal, frame.towards_sun));
-    for (var index = view.first_tile; index < view.first_tile + view.tile_count; index++) {
+    let from_eye = view.world_from_view * position;
+    let lift = normal * (1.2 + 1.6 * grazing) + frame.towards_sun;
+    let blur = sample_in_disc();
+    var place = vec3f(0.0);
+    var layer = -1;
+    for (var index = view.first_tile; index < view.first_tile + view.tile_count && layer < 0; index++) {
         let tile = tiles[index];
-        let lifted = (normal * (1.2 + 1.6 * grazing) + frame.towards_sun) * tile.texel;
-        let place = tile.tile_from_world * ((view.eye - tile.centre) + view.world_from_view * position + lifted);
+        place = tile.tile_from_world * ((view.eye - tile.centre) + from_eye + lift * tile.texel);
         // The border between tiles moves from sample to sample, which blends them.
-        if max(abs(place.x), abs(place.y)) < 0.99 - 0.1 * length(sample_in_disc()) * f32(index + 1u < view.first_tile + view.tile_count) {
-            let uv = place.xy * vec2f(0.5, -0.5) + 0.5 + sample_in_disc() * texel;
-            var lit = 0.0;
-            for (var corner = 0; corner < 4; corner++) {
-                let offset = vec2f(f32(corner & 1) - 0.5, f32(corner >> 1u) - 0.5) * texel;
-                lit += textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + offset, index, saturate(place.z + 0.5));
-            }
-            return lit / 4.0;
-        }
+        let border = 0.99 - 0.1 * length(blur) * f32(index + 1u < view.first_tile + view.tile_count);
+        layer = select(-1, i32(index), max(abs(place.x), abs(place.y)) < border);
     }
-    return 1.0;
+    let uv = place.xy * vec2f(0.5, -0.5) + 0.5 + 1.3 * blur / f32(textureDimensions(shadow_maps).x);
+    return select(textureSampleCompareLevel(shadow_maps, shadow_sampler, uv, max(layer, 0), saturate(place.z + 0.5)), 1.0, layer < 0);
 }
 
 // Walls in the shade still differ from each other, because the sky is brighter on the sun's side.
@@ -109,7 +107,7 @@ fn light_in_hole(view: ViewInfo, pixel: vec2i, surface: vec4u, position: vec3f, 
         openness += f32(is_open(overhead + (right * cos(angle) + ahead * sin(angle)) * sunk * spread, slack)) / 6.0;
     }
     let bounced = 0.16 * frame.sun * saturate(dot(sun, up)) / (1.0 + 2.0 * sunk);
-    let light = frame.sun * sunlight + (sky_light(view.world_from_view * normal) + bounced) * mix(0.5, 1.0, openness);
+    let light = frame.sun * sunlight + (sky_light(view.world_from_view * normal) + bounced) * mix(0.5, 1.0, openness) / (1.0 + sunk);
     // In unlit ground a hole is shaded relative to the surface around it.
     let on_surface = frame.sun * saturate(dot(sun, up)) + sky_light(world_up);
     let is_unlit = (surface.z & HAS_OWN_COLOR) == 0u && (entry_at(pixel).y & UNLIT) != 0u;
@@ -128,18 +126,44 @@ fn color_in_hole(pixel: vec2i, surface: vec4u, position: vec3f) -> vec3f {
     return pressed(paint_color(select(entry_at(pixel).y, there.y, is_seen)), sunk);
 }
 
-fn lit_color(view: ViewInfo, pixel: vec2i, surface: vec4u, device_depth: f32) -> vec3f {
-    if device_depth <= 0.0 {
-        return sky_color(view, pixel);
+fn block_count() -> vec2u {
+    return vec2u(frame.size + 7) / 8u;
+}
+
+@compute @workgroup_size(8, 8)
+fn light_surfaces(@builtin(global_invocation_id) id: vec3u) {
+    if is_outside(id) {
+        return;
     }
-    let position = view_position(pixel, metres(device_depth));
-    if surface.z != 0u {
-        return color_in_hole(pixel, surface, position) * light_in_hole(view, pixel, surface, position, unpack_direction(surface.x));
-    }
+    let pixel = vec2i(id.xy);
+    let surface = surface_at(pixel);
+    let depth = device_depth_at(pixel);
+    let view = views[surface.y >> VIEW_SHIFT];
     let normal = view.world_from_view * unpack_direction(surface.x);
-    var sunlight = saturate(dot(normal, frame.towards_sun));
-    if sunlight > 0.0 {
-        sunlight *= sunlit(view, position, normal);
+    let sunlight = saturate(dot(normal, frame.towards_sun)) * sunlit(view, view_position(pixel, min(metres(depth), 1e9)), normal);
+    let light = select(frame.sun * sunlight + sky_light(normal), vec3f(1.0), (surface.w & (UNLIT | INKED)) != 0u);
+    set_picture(pixel, select(paint_color(surface.w) * light, sky_color(view, pixel), depth <= 0.0));
+
+    let block = id.y / 8u * block_count().x + id.x / 8u;
+    if surface.z != 0u && atomicExchange(&blocks.slots[block], 1u) == 0u {
+        let place = atomicAdd(&blocks.count, 1u);
+        atomicStore(&blocks.slots[block_count().x * block_count().y + place], block);
+        atomicMax(&blocks.groups[1], place / BLOCKS_IN_ROW + 1u);
     }
-    return paint_color(surface.w) * select(frame.sun * sunlight + sky_light(normal), vec3f(1.0), (surface.w & (UNLIT | INKED)) != 0u);
+}
+
+@compute @workgroup_size(8, 8)
+fn light_holes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) within: vec3u) {
+    let place = group.y * BLOCKS_IN_ROW + group.x;
+    if place >= atomicLoad(&blocks.count) {
+        return;
+    }
+    let block = atomicLoad(&blocks.slots[block_count().x * block_count().y + place]);
+    let pixel = clamped(vec2i(vec2u(block % block_count().x, block / block_count().x) * 8u + within.xy));
+    let surface = surface_at(pixel);
+    if surface.z != 0u {
+        let position = view_position(pixel, metres(device_depth_at(pixel)));
+        let light = light_in_hole(views[surface.y >> VIEW_SHIFT], pixel, surface, position, unpack_direction(surface.x));
+        set_picture(pixel, color_in_hole(pixel, surface, position) * light);
+    }
 }

@@ -1,4 +1,7 @@
 // Put before every compute shader: the frame, the styles, and reading the G-buffer.
+//
+// Each effect is an entry point of its own, run only when and where it is needed: software Vulkan pays for both
+// sides of every branch.
 
 struct Frame {
     size: vec2i,
@@ -15,13 +18,10 @@ struct Frame {
     sky: vec3f,
     // Multiplies all widths in pixels.
     scale: f32,
-    // Each flood covers only a rectangle, from its least to its greatest corner.
-    halo_rect: vec4i,
-    selection_rect: vec4i,
     // Least X and Z, and size.
     coverage_rect: vec4f,
     scene_style: u32,
-    flags: u32,
+    has_xray: u32,
     grid_step: f32,
     coverage_room: u32,
 }
@@ -34,11 +34,6 @@ const SHOW_RESPONSE = 4u;
 const SHOW_LINES = 5u;
 const SHOW_STENCIL = 6u;
 
-const HAS_LINES = 1u;
-const HAS_NODE_STYLES = 2u;
-const HAS_XRAY = 4u;
-const HAS_SOFT_LINES = 8u;
-
 struct Style {
     color: vec3f,
     opacity: f32,
@@ -47,14 +42,25 @@ struct Style {
     halo_width: f32,
     behind_color: vec3f,
     halo_glow: f32,
+    // For each source, its first edge | the one after its last << 16.
+    edges: vec4u,
     fade: vec2f,
-    first_edge: u32,
-    edge_count: u32,
     angle_hue: u32,
     soften: f32,
     grain: f32,
     // The furthest that its taps lie from the centre, in pixels.
     reach: i32,
+}
+
+struct ViewInfo {
+    world_from_view: mat3x3f,
+    eye: vec3f,
+    level: u32,
+    // With no alpha, the sky.
+    background: vec4f,
+    first_tile: u32,
+    tile_count: u32,
+    room: u32,
 }
 
 // How the editor and the halos treat a node.
@@ -79,12 +85,39 @@ const NO_SEED = 0xffffffffu;
 @group(0) @binding(5) var<storage, read> styles: array<Style>;
 @group(0) @binding(6) var<storage, read> nodes: array<Node>;
 
+@group(0) @binding(7) var<storage, read> views: array<ViewInfo>;
+// The picture so far. Only single channels can be both read and written everywhere, so it is packed.
+@group(0) @binding(8) var picture: texture_storage_2d<r32uint, read_write>;
+
+const PICTURE_STEPS = vec3u(2047u, 2047u, 1023u);
+const PICTURE_SHIFTS = vec3u(0u, 11u, 22u);
+
+fn set_picture(pixel: vec2i, color: vec3f) {
+    let steps = vec3u(sqrt(saturate(color)) * vec3f(PICTURE_STEPS) + 0.5) << PICTURE_SHIFTS;
+    textureStore(picture, pixel, vec4u(steps.x | steps.y | steps.z));
+}
+
+fn picture_at(pixel: vec2i) -> vec3f {
+    let root = vec3f((vec3u(textureLoad(picture, pixel).x) >> PICTURE_SHIFTS) & PICTURE_STEPS) / vec3f(PICTURE_STEPS);
+    return root * root;
+}
+
+// `top` is multiplied by its alpha.
+fn over(top: vec4f, below: vec4f) -> vec4f {
+    return top + below * (1.0 - top.a);
+}
+
+// The lines pass starts black and paints every line white.
+fn paint_over(pixel: vec2i, top: vec4f) {
+    set_picture(pixel, select(top.rgb, top.aaa, frame.shown == SHOW_LINES) + picture_at(pixel) * (1.0 - top.a));
+}
+
 fn clamped(pixel: vec2i) -> vec2i {
     return clamp(pixel, vec2i(0), frame.size - 1);
 }
 
-fn is_within(pixel: vec2i, rect: vec4i) -> bool {
-    return all(pixel >= rect.xy) && all(pixel < rect.zw);
+fn is_outside(id: vec3u) -> bool {
+    return any(vec2i(id.xy) >= frame.size);
 }
 
 fn device_depth_at(pixel: vec2i) -> f32 {
@@ -117,11 +150,7 @@ fn pixel_of(position: vec3f) -> vec2i {
 
 // The style + 1 that a node asked for, or 0. A hole that asks for none has its ground's.
 fn own_style(pixel: vec2i, surface: vec4u) -> u32 {
-    var style = paint_style(surface.w);
-    if style == 0u && surface.z != 0u {
-        style = paint_style(entry_at(pixel).y);
-    }
-    return style;
+    return select(paint_style(surface.w), paint_style(entry_at(pixel).y), paint_style(surface.w) == 0u);
 }
 
 fn style_or_scenes(style: u32) -> u32 {

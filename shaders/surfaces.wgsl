@@ -17,7 +17,6 @@ struct Piece {
 }
 
 // `flags` also holds the style and UNLIT, where paint has them.
-const TEXTURED = 1u;
 const SOFT_INK = 2u;
 const GLOWING_INK = 4u;
 const MIRRORED = 8u;
@@ -28,6 +27,8 @@ const MIRRORED = 8u;
 
 // Off in the common case, because a shader that can discard loses the early depth test.
 override discards: bool = true;
+// 0 for plain colour, 1 with a texture, 2 with ink too.
+override detail: u32 = 2u;
 
 struct Fragment {
     @builtin(position) @invariant clip: vec4f,
@@ -123,10 +124,10 @@ fn paint(in: Fragment, @builtin(front_facing) is_front: bool) -> Pixel {
     let flags = in.node_and_flags.y;
     var color = in.color;
     var look = flags & (STYLE_MASK << STYLE_SHIFT | UNLIT);
-    if (flags & TEXTURED) != 0u {
+    if detail > 0u {
         let print = footprint(across, down);
         color *= filtered(in.uv, print);
-        if pieces[in.piece].ink_taps != 0u {
+        if detail > 1u {
             let ink = ink_coverage(in.piece, in.uv, print.level);
             color = vec4f(mix(color.rgb, pieces[in.piece].ink_color, ink), color.a);
             look |= select(0u, INKED, ink > 0.5 && (flags & GLOWING_INK) != 0u);

@@ -15,7 +15,11 @@ pub fn read(file: &Path, limit: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is not a file"));
     }
     if metadata.len() > limit {
-        return Err(io::Error::other(format!("it is {} MiB, and the limit is {} MiB", metadata.len() >> 20, limit >> 20)));
+        return Err(io::Error::other(format!(
+            "it is {} MiB, and the limit is {} MiB",
+            metadata.len() >> 20,
+            limit >> 20
+        )));
     }
     fs::read(file)
 }
@@ -30,6 +34,12 @@ pub fn text(bytes: &[u8]) -> io::Result<Cow<'_, str>> {
 
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// An absolute path with no `..` and no links in its folder, as far as that exists.
+pub fn resolved(file: &Path) -> PathBuf {
+    let folder = fs::canonicalize(folder_of(file)).or_else(|_| std::path::absolute(folder_of(file)));
+    folder.ok().zip(file.file_name()).map_or_else(|| file.to_owned(), |(folder, name)| folder.join(name))
 }
 
 /// A file written beside its destination. Dropping it leaves the destination as it was.
@@ -48,7 +58,8 @@ impl Staged {
                 return Err(io::Error::other("it is read-only, or not a file"));
             }
             let create = |path: &Path| fs::File::create_new(path);
-            let mut temporary = tempfile::Builder::new().prefix(".stencilfoot-").make_in(folder_of(&destination), create)?;
+            let mut temporary =
+                tempfile::Builder::new().prefix(".stencilfoot-").make_in(folder_of(&destination), create)?;
             if let Some(old) = existing {
                 temporary.as_file().set_permissions(old.permissions())?;
             }
@@ -88,7 +99,13 @@ pub fn extension(file: impl AsRef<Path>) -> String {
 pub fn safe_name(name: &str) -> String {
     const LONGEST: usize = 80;
     let is_plain = |c: char| c.is_alphanumeric() || " -_".contains(c);
-    let escaped = |c: char| if is_plain(c) { c.to_string() } else { c.to_string().bytes().map(percent_encoding::percent_encode_byte).collect() };
+    let escaped = |c: char| {
+        if is_plain(c) {
+            c.to_string()
+        } else {
+            c.to_string().bytes().map(percent_encoding::percent_encode_byte).collect()
+        }
+    };
     let mut safe: String = name.chars().map(escaped).collect();
     if safe.len() > LONGEST {
         safe.truncate(safe.floor_char_boundary(LONGEST - 9));

@@ -127,7 +127,12 @@ impl Trail {
         };
         let mut missed: Vec<f64> = trail.misses().map(|(distance, _)| rounded(distance)).collect();
         missed.dedup();
-        Self { name: world.name(trail.node).to_owned(), length: rounded(trail.length), missed, prints: trail.prints().map(print).collect() }
+        Self {
+            name: world.name(trail.node).to_owned(),
+            length: rounded(trail.length),
+            missed,
+            prints: trail.prints().map(print).collect(),
+        }
     }
 }
 
@@ -136,7 +141,10 @@ impl PortalView {
         let sight = world.sight(camera);
         let portals = world.portals.iter().zip(&sight.verdicts).filter_map(|(portal, verdict)| {
             let verdict = verdict.as_ref()?;
-            let status = PortalStatus { state: verdict.state, blocker: verdict.blocker.map(|blocker| world.name(blocker.node).to_owned()) };
+            let status = PortalStatus {
+                state: verdict.state,
+                blocker: verdict.blocker.map(|blocker| world.name(blocker.node).to_owned()),
+            };
             Some((world.name(portal.node).to_owned(), status))
         });
         Self { hidden: world.hidden_names(&sight), portals: portals.collect() }

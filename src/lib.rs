@@ -1,17 +1,20 @@
 //! Stencilfoot is a scene editor for footprint trails, stencil holes, portals and outlines.
 //!
 //! This library gives a game or a build script what follows from a saved scene: start at [`Level`].
-#![allow(dead_code, unused_imports)]
 
 mod cli;
+mod editor;
 mod error;
+mod export;
 mod files;
 mod geometry;
 mod import;
 mod level;
 mod pictures;
+mod progress;
 mod render;
 mod scene;
+mod snapshot;
 #[cfg(test)]
 mod testing;
 mod world;

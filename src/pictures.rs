@@ -20,7 +20,11 @@ pub fn save(picture: impl Into<DynamicImage>, file: &Path) -> Result<(), Error> 
     files::write(file, &encode(picture, ImageFormat::from_path(file).map_err(|cause| Error::in_file(file, cause))?)?)
 }
 
-pub fn save_animation(frames: impl Iterator<Item = Result<RgbImage, Error>>, seconds_each: f64, file: &Path) -> Result<(), Error> {
+pub fn save_animation(
+    frames: impl Iterator<Item = Result<RgbImage, Error>>,
+    seconds_each: f64,
+    file: &Path,
+) -> Result<(), Error> {
     // Viewers slow anything shorter down to a tenth of a second.
     let delay = image::Delay::from_saturating_duration(Duration::from_secs_f64(seconds_each.max(0.02)));
     let staged = files::Staged::new(file, |output| {

@@ -10,7 +10,11 @@ pub fn random_vector(rng: &mut fastrand::Rng, reach: f64) -> DVec3 {
 
 pub fn random_anchors(rng: &mut fastrand::Rng) -> Anchors {
     let mut anchors: Anchors = (0..rng.usize(2..7))
-        .map(|_| Anchor { handle_in: random_vector(rng, 4.0), handle_out: random_vector(rng, 4.0), ..Anchor::new(random_vector(rng, 10.0)) })
+        .map(|_| Anchor {
+            handle_in: random_vector(rng, 4.0),
+            handle_out: random_vector(rng, 4.0),
+            ..Anchor::new(random_vector(rng, 10.0))
+        })
         .collect();
     for index in 0..anchors.len() {
         let modes = [HandleMode::Auto, HandleMode::Aligned, HandleMode::Mirrored, HandleMode::Free];

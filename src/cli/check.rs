@@ -39,7 +39,12 @@ impl Check {
                 let [x, y, z] = bounds.size().to_array();
                 format!("{name}: {triangles} triangles, {x:.2} × {y:.2} × {z:.2} m")
             };
-            let summary = format!("{} is valid. Prints: {}. Portals: {}.", self.scene.display(), world.print_count(), world.portals.len());
+            let summary = format!(
+                "{} is valid. Prints: {}. Portals: {}.",
+                self.scene.display(),
+                world.print_count(),
+                world.portals.len()
+            );
             output::lines(objects.map(line).chain([summary]))?;
         }
         Ok(Outcome::Passed)

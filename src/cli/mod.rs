@@ -1,10 +1,13 @@
 //! The command line: a file for each subcommand.
 
+mod bench;
 mod check;
+mod export;
 mod output;
 mod place;
 mod portals;
 mod render;
+mod snapshot;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -43,6 +46,10 @@ enum Command {
     Place(place::Place),
     Portals(portals::Portals),
     Render(render::Render),
+    Export(export::Export),
+    Pack(export::Pack),
+    Snapshot(snapshot::Snapshot),
+    Bench(bench::Bench),
 }
 
 /// How a command ended, other than with an error.
@@ -55,11 +62,15 @@ enum Outcome {
 pub fn run() -> ExitCode {
     let Arguments { scene, command } = Arguments::parse();
     let outcome = match command {
-        None => Ok(Outcome::Passed),
+        None => crate::editor::run(scene.as_deref()).map(|()| Outcome::Passed),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Place(place)) => place.run(),
         Some(Command::Portals(portals)) => portals.run(),
         Some(Command::Render(render)) => render.run(),
+        Some(Command::Export(export)) => export.run(),
+        Some(Command::Pack(pack)) => pack.run(),
+        Some(Command::Snapshot(snapshot)) => snapshot.run(),
+        Some(Command::Bench(bench)) => bench.run(),
     };
     match outcome {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
@@ -74,11 +85,17 @@ pub fn run() -> ExitCode {
 fn parse_size(text: &str) -> Result<UVec2, String> {
     let (width, height) = text.split_once(['x', 'X', '×']).ok_or("write it as WIDTHxHEIGHT, such as 1280x720")?;
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::PICTURE_SIDE).contains(side));
-    side(width).zip(side(height)).map(UVec2::from).ok_or_else(|| format!("each side must be from 1 to {} pixels", limits::PICTURE_SIDE))
+    side(width)
+        .zip(side(height))
+        .map(UVec2::from)
+        .ok_or_else(|| format!("each side must be from 1 to {} pixels", limits::PICTURE_SIDE))
 }
 
 fn parse_non_negative(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0).ok_or_else(|| "it must be a number, 0 or more".to_owned())
+    text.parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite() && *value >= 0.0)
+        .ok_or_else(|| "it must be a number, 0 or more".to_owned())
 }
 
 fn frame_count() -> clap::builder::RangedI64ValueParser<u32> {

@@ -13,13 +13,17 @@ fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
     let mut stdout = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match write(&mut stdout).and_then(|()| stdout.flush()) {
         // A reader such as `head` may stop when it has enough.
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(format!("cannot write the result: {cause}"))),
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the result: {cause}")))
+        }
         _ => Ok(()),
     }
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<(), Error> {
-    to_stdout(|stdout| serde_json::to_writer(&mut *stdout, value).map_err(io::Error::from).and_then(|()| writeln!(stdout)))
+    to_stdout(|stdout| {
+        serde_json::to_writer(&mut *stdout, value).map_err(io::Error::from).and_then(|()| writeln!(stdout))
+    })
 }
 
 pub fn lines(lines: impl IntoIterator<Item = impl Display>) -> Result<(), Error> {

@@ -26,7 +26,13 @@ impl Place {
         } else {
             output::warnings(&self.scene, &world);
             let line = |trail: &PlacedTrail| {
-                format!("{}: {:.2} m, prints: {}, missed: {}", world.name(trail.node), trail.length, trail.print_count(), trail.misses().count())
+                format!(
+                    "{}: {:.2} m, prints: {}, missed: {}",
+                    world.name(trail.node),
+                    trail.length,
+                    trail.prints,
+                    trail.misses().count()
+                )
             };
             output::lines(world.trails.iter().map(line))?;
         }

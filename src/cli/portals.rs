@@ -66,26 +66,40 @@ impl Portals {
     pub(super) fn run(self) -> Result<Outcome, Error> {
         let (world, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
         let changes = world.changes(&rig);
-        let pops = (self.pops || self.max_pop.is_some() || self.pictures.is_some()).then(|| self.find_pops(&world, &rig, &changes)).transpose()?;
+        let pops = (self.pops || self.max_pop.is_some() || self.pictures.is_some())
+            .then(|| self.find_pops(&world, &rig, &changes))
+            .transpose()?;
         let report = |change: &Change| ChangeReport {
             time: rounded(change.time),
             portal: world.name(world.portals[change.portal].node),
             from: change.from,
             to: change.to,
             flicker: change.is_flicker(),
-            pop_percent: pops.as_ref().map(|pops| pops.iter().find(|pop| pop.change == *change).map_or(0.0, |pop| rounded(pop.percent))),
+            pop_percent: pops
+                .as_ref()
+                .map(|pops| pops.iter().find(|pop| pop.change == *change).map_or(0.0, |pop| rounded(pop.percent))),
         };
         let changes: Vec<_> = changes.iter().map(report).collect();
-        let too_large: Vec<_> = changes.iter().filter(|change| self.max_pop.is_some() && change.pop_percent > self.max_pop).map(line).collect();
+        let too_large: Vec<_> = changes
+            .iter()
+            .filter(|change| self.max_pop.is_some() && change.pop_percent > self.max_pop)
+            .map(line)
+            .collect();
         if self.json {
-            let frame = |time: f64| Frame { time, position: rig.position(time).map(rounded), view: PortalView::new(&world, rig.position(time)) };
+            let frame = |time: f64| Frame {
+                time,
+                position: rig.position(time).map(rounded),
+                view: PortalView::new(&world, rig.position(time)),
+            };
             let times: Vec<_> = frame_times(rig.camera.duration, self.frames).collect();
             output::json(&Report { frames: times.into_par_iter().map(frame).collect(), changes })?;
         } else {
             output::warnings(&self.scene, &world);
-            let start = world.sight(rig.position(0.0)).verdicts.into_iter().zip(&world.portals).filter_map(|(verdict, portal)| {
-                Some(format!("{:8.3} s  {}: {}", 0.0, world.name(portal.node), world.explain(portal, &verdict?)))
-            });
+            let start = world.sight(rig.position(0.0)).verdicts.into_iter().zip(&world.portals).filter_map(
+                |(verdict, portal)| {
+                    Some(format!("{:8.3} s  {}: {}", 0.0, world.name(portal.node), world.explain(portal, &verdict?)))
+                },
+            );
             output::lines(start.chain(changes.iter().map(line)))?;
         }
         too_large.iter().for_each(|line| output::note(format_args!("over --max-pop: {}", line.trim_start())));
@@ -104,7 +118,10 @@ impl Portals {
             for pop in &pops {
                 let portal = files::safe_name(world.name(world.portals[pop.change.portal].node));
                 for (picture, which) in pop.pictures.iter().zip(["shown", "hidden"]) {
-                    pictures::save(picture.clone(), &folder.join(format!("{:07.3}s {portal} {which}.png", pop.change.time)))?;
+                    pictures::save(
+                        picture.clone(),
+                        &folder.join(format!("{:07.3}s {portal} {which}.png", pop.change.time)),
+                    )?;
                 }
             }
         }

@@ -40,7 +40,10 @@ impl Render {
         let size = (self.size.as_dvec2() * self.scale).round().as_uvec2();
         if size.min_element() == 0 || size.max_element() > limits::PICTURE_SIDE || self.scale > 16.0 {
             let limit = limits::PICTURE_SIDE;
-            return Err(Error::new(format!("--scale must be at most 16 and give 1 to {limit} pixels a side, but gives {}x{}", size.x, size.y)));
+            return Err(Error::new(format!(
+                "--scale must be at most 16 and give 1 to {limit} pixels a side, but gives {}x{}",
+                size.x, size.y
+            )));
         }
         let extension = files::extension(&self.output);
         if !["png", "exr"].contains(&extension.as_str()) && (extension != "gif" || self.frames.is_none()) {
@@ -48,7 +51,12 @@ impl Render {
         }
         let (world, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
         let (mut renderer, mut canvas) = (Renderer::headless()?, Canvas::default());
-        let shot = |time: f64| Shot { scale: self.scale, pass: self.pass, holes: self.holes, ..Shot::new(&world, rig.viewpoint(time), size) };
+        let shot = |time: f64| Shot {
+            scale: self.scale,
+            pass: self.pass,
+            holes: self.holes,
+            ..Shot::new(&world, rig.viewpoint(time), size)
+        };
         let mut save = |time: f64, file: &Path| {
             renderer.finish(&mut canvas, &shot(time))?;
             match extension.as_str() {
@@ -58,12 +66,18 @@ impl Render {
         };
         let Some(frames) = self.frames else { return save(self.time, &self.output).map(|()| Outcome::Passed) };
 
-        let times = output::progress_bar("Rendering", frames as usize).wrap_iter(frame_times(rig.camera.duration, frames));
+        let times =
+            output::progress_bar("Rendering", frames as usize).wrap_iter(frame_times(rig.camera.duration, frames));
         if extension == "gif" {
             let seconds_each = rig.camera.duration / f64::from(frames.max(2) - 1);
-            pictures::save_animation(times.map(|time| renderer.picture(&mut canvas, &shot(time))), seconds_each, &self.output)?;
+            pictures::save_animation(
+                times.map(|time| renderer.picture(&mut canvas, &shot(time))),
+                seconds_each,
+                &self.output,
+            )?;
         } else {
-            let (stem, digits) = (self.output.file_stem().unwrap_or_default().to_string_lossy(), frames.to_string().len().max(4));
+            let (stem, digits) =
+                (self.output.file_stem().unwrap_or_default().to_string_lossy(), frames.to_string().len().max(4));
             for (number, time) in times.enumerate() {
                 save(time, &self.output.with_file_name(format!("{stem}_{number:0digits$}.{extension}")))?;
             }

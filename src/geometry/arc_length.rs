@@ -123,7 +123,8 @@ impl Segment {
         let length = reached[4];
         let speed = |t| self.cubic.velocity(t).length();
         let (mean, first, last) = (span / length, 1.0 / speed(from), 1.0 / speed(to));
-        let hermite = [from, first, (3.0 * mean - 2.0 * first - last) / length, (first + last - 2.0 * mean) / (length * length)];
+        let hermite =
+            [from, first, (3.0 * mean - 2.0 * first - last) / length, (first + last - 2.0 * mean) / (length * length)];
         let mut piece = Piece { start: self.path_length, t: hermite };
 
         let rounding = length * 1e-12;

@@ -16,6 +16,7 @@ pub struct Hit {
     pub point: DVec3,
     /// The triangle's unit normal, on the side that the ray came from.
     pub normal: DVec3,
+    pub is_front: bool,
 }
 
 /// A mesh placed in the world.
@@ -91,7 +92,8 @@ impl Solid {
     fn hit(&self, origin: DVec3, direction: DVec3, along: f64, triangle: u32) -> Hit {
         let [a, b, c] = self.mesh.corners(triangle);
         let normal = self.mesh_from_world.matrix3.mul_transpose_vec3((b - a).cross(c - a)).normalize_or(-direction);
-        Hit { along, point: origin + direction * along, normal: normal * -normal.dot(direction).signum() }
+        let is_front = normal.dot(direction) < 0.0;
+        Hit { along, point: origin + direction * along, normal: if is_front { normal } else { -normal }, is_front }
     }
 
     /// The triangles that may lie in boxes that `wanted` accepts, in world space.
@@ -212,7 +214,8 @@ mod tests {
             let mut hits = 0;
             for _ in 0..2000 {
                 let origin = random_vector(&mut rng, 15.0).with_y(20.0);
-                let theirs = reference.cast_local_ray_and_get_normal(&Ray::new(origin.as_vec3(), Vec3::NEG_Y), 50.0, false);
+                let theirs =
+                    reference.cast_local_ray_and_get_normal(&Ray::new(origin.as_vec3(), Vec3::NEG_Y), 50.0, false);
                 let ours = solid.cast_down(origin, 50.0);
                 assert_eq!(ours.is_some(), theirs.is_some(), "at {origin}");
                 if let (Some(ours), Some(theirs)) = (ours, theirs) {

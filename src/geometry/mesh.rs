@@ -40,7 +40,8 @@ impl MeshData {
         } else {
             self.normals.clear();
         }
-        self.positions.extend(other.positions.iter().map(|point| transform.transform_point3(point.as_dvec3()).as_vec3()));
+        self.positions
+            .extend(other.positions.iter().map(|point| transform.transform_point3(point.as_dvec3()).as_vec3()));
         let wound = other.triangles.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
         self.triangles.extend(wound.map(|triangle| triangle.map(|vertex| vertex + first)));
     }

@@ -29,7 +29,11 @@ pub fn flatten(cubics: &[Cubic], tolerance: f64) -> Ring {
     for cubic in cubics {
         let [from, ctrl1, ctrl2, to] = cubic.0.map(|point| lyon::geom::point(point.x, point.z));
         let tolerance = tolerance.max(cubic.hull_length() * 1e-5).max(1e-7);
-        ring.extend(lyon::geom::CubicBezierSegment { from, ctrl1, ctrl2, to }.flattened(tolerance).map(|point| point.to_array()));
+        ring.extend(
+            lyon::geom::CubicBezierSegment { from, ctrl1, ctrl2, to }
+                .flattened(tolerance)
+                .map(|point| point.to_array()),
+        );
     }
     ring
 }
@@ -73,13 +77,23 @@ impl Outline {
         self.rings().flat_map(edges)
     }
 
+    pub fn contains(&self, point: DVec2) -> bool {
+        let spans = |(from, to): &(DVec2, DVec2)| (from.y > point.y) != (to.y > point.y);
+        let crossings = self
+            .edges()
+            .filter(spans)
+            .filter(|(from, to)| ((*to - *from).perp_dot(point - *from) > 0.0) == (to.y > from.y));
+        crossings.count() % 2 == 1
+    }
+
     pub fn area(&self) -> f64 {
         self.rings().map(signed_area).sum()
     }
 
     /// The least and the greatest corner.
     pub fn extent(&self) -> (DVec2, DVec2) {
-        self.edges().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), (point, _)| (min.min(point), max.max(point)))
+        self.edges()
+            .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), (point, _)| (min.min(point), max.max(point)))
     }
 
     /// Scaled evenly to `length` along its second axis, with its bounding box centred.
@@ -106,7 +120,8 @@ impl Outline {
             path.add_polygon(lyon::path::Polygon { points: &points, closed: true });
         }
         let mut buffers: VertexBuffers<Vec2, u32> = VertexBuffers::new();
-        let mut output = BuffersBuilder::new(&mut buffers, |vertex: FillVertex| Vec2::from(vertex.position().to_array()) / SCALE);
+        let mut output =
+            BuffersBuilder::new(&mut buffers, |vertex: FillVertex| Vec2::from(vertex.position().to_array()) / SCALE);
         let options = FillOptions::non_zero().with_tolerance(1e-3);
         if FillTessellator::new().tessellate_path(&path.build(), &options, &mut output).is_err() {
             return Default::default();

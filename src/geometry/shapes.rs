@@ -36,7 +36,8 @@ pub fn cuboid(size: Vec3, uvs_in_metres: bool) -> MeshData {
     let walls = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|normal| (normal, Vec3::NEG_Y));
     for (normal, down) in walls.into_iter().chain([(Vec3::Y, Vec3::Z), (Vec3::NEG_Y, Vec3::NEG_Z)]) {
         let right = normal.cross(down);
-        let face = lattice(2, 2, |_, _, uv| ((normal / 2.0 + right * (uv.x - 0.5) + down * (uv.y - 0.5)) * size, normal));
+        let face =
+            lattice(2, 2, |_, _, uv| ((normal / 2.0 + right * (uv.x - 0.5) + down * (uv.y - 0.5)) * size, normal));
         let extent = if uvs_in_metres { Vec2::new(right.dot(size), down.dot(size)).abs() } else { Vec2::ONE };
         mesh.append(&face, &glam::DAffine3::IDENTITY);
         mesh.uvs.extend(face.uvs.iter().map(|&uv| uv * extent));

@@ -73,7 +73,12 @@ impl Library {
         let key = (self.locate(path), TypeId::of::<T>());
         let mut cache = self.cache();
         if !cache.entries.contains_key(&key) {
-            let entry = Entry { value: Err(ImportError::Pending), sources: Vec::new(), loader: load_shared::<T>, is_loading: true };
+            let entry = Entry {
+                value: Err(ImportError::Pending),
+                sources: Vec::new(),
+                loader: load_shared::<T>,
+                is_loading: true,
+            };
             cache.entries.insert(key.clone(), entry);
             drop(cache);
             self.start(key.clone(), load_shared::<T>);
@@ -114,7 +119,8 @@ impl Library {
     }
 
     pub fn files_loading(&self) -> Vec<PathBuf> {
-        let mut files: Vec<_> = self.cache().entries.iter().filter(|(_, entry)| entry.is_loading).map(|(key, _)| key.0.clone()).collect();
+        let mut files: Vec<_> =
+            self.cache().entries.iter().filter(|(_, entry)| entry.is_loading).map(|(key, _)| key.0.clone()).collect();
         files.sort();
         files
     }
@@ -123,7 +129,10 @@ impl Library {
     pub fn sources_of(&self, path: &str) -> Vec<PathBuf> {
         let (file, cache) = (self.locate(path), self.cache());
         let sources = cache.entries.iter().filter(|(key, _)| key.0 == file).flat_map(|(_, entry)| &entry.sources);
-        let mut others: Vec<_> = sources.filter(|(source, seen)| *source != file && seen.is_some()).map(|(source, _)| source.clone()).collect();
+        let mut others: Vec<_> = sources
+            .filter(|(source, seen)| *source != file && seen.is_some())
+            .map(|(source, _)| source.clone())
+            .collect();
         others.sort();
         others.dedup();
         std::iter::once(file).chain(others).collect()
@@ -131,7 +140,9 @@ impl Library {
 
     /// Loads again whatever has changed on disk. The old version stays in use until then.
     pub fn reload_changed(&self) {
-        let idle = |(key, entry): (&Key, &Entry)| (!entry.is_loading).then(|| (key.clone(), entry.sources.clone(), entry.loader));
+        let idle = |(key, entry): (&Key, &Entry)| {
+            (!entry.is_loading).then(|| (key.clone(), entry.sources.clone(), entry.loader))
+        };
         let known: Vec<_> = self.cache().entries.iter().filter_map(idle).collect();
         for (key, sources, loader) in known {
             if sources.iter().any(|(file, seen)| fingerprint(file) != *seen) {

@@ -12,8 +12,8 @@ mod texture;
 pub use heightmap::Heightmap;
 pub use library::{Library, Loading};
 pub use model::{Map, Material, Model, ModelNode, Part, Wrap};
-pub use reader::{BUILT_IN, built_in_files, is_built_in};
-pub use svg::Drawing;
+pub use reader::{Fingerprint, built_in_files, fingerprint, is_built_in};
+pub use svg::{Drawing, Stroke};
 pub use texture::Texture;
 
 pub const MODEL_EXTENSIONS: [&str; 3] = ["glb", "gltf", "obj"];

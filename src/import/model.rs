@@ -139,7 +139,10 @@ impl Model {
     pub fn parts_of(&self, name: Option<&str>) -> Result<&[Part]> {
         let Some(name) = name else { return Ok(&self.parts) };
         let Some(first) = self.nodes.iter().position(|node| node.name == name) else {
-            refuse!("the model has no `part` \"{name}\"{}", suggestion(name, self.nodes.iter().map(|node| node.name.as_str())));
+            refuse!(
+                "the model has no `part` \"{name}\"{}",
+                suggestion(name, self.nodes.iter().map(|node| node.name.as_str()))
+            );
         };
         let below = self.nodes[first + 1..].iter().take_while(|node| node.parent >= Some(first)).count();
         let start_of = |node: usize| self.parts.partition_point(|part| part.node < node);

@@ -19,12 +19,18 @@ fn statements(bytes: &[u8]) -> String {
 
 pub fn load(file: &Path, reader: &mut Reader) -> Result<Model> {
     let text = statements(&reader.read(file, limits::ASSET_BYTES)?);
-    let mut materials = Materials { reader, list: vec![Arc::new(Material::named("default"))], textures: HashMap::new(), warnings: Vec::new() };
+    let mut materials = Materials {
+        reader,
+        list: vec![Arc::new(Material::named("default"))],
+        textures: HashMap::new(),
+        warnings: Vec::new(),
+    };
 
     // tobj forgets the names of materials that no MTL file defines, so it is given one library that numbers them all.
     let (mut geometry, mut used) = (String::from("mtllib all\n"), Vec::new());
     for line in text.lines().map(str::trim) {
-        let (keyword, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(keyword, rest)| (keyword, rest.trim()));
+        let (keyword, rest) =
+            line.split_once(char::is_whitespace).map_or((line, ""), |(keyword, rest)| (keyword, rest.trim()));
         match keyword {
             "mtllib" => materials.read_library(&beside(file, rest), rest),
             "usemtl" => {
@@ -74,7 +80,10 @@ fn mesh_data(mesh: &tobj::Mesh) -> MeshData {
         positions,
         normals: vectors(&mesh.normals),
         uvs: mesh.texcoords.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u, 1.0 - v)).collect(),
-        colors: vectors(&mesh.vertex_color).iter().map(|color| color.map(ecolor::linear_from_gamma).extend(1.0)).collect(),
+        colors: vectors(&mesh.vertex_color)
+            .iter()
+            .map(|color| color.map(ecolor::linear_from_gamma).extend(1.0))
+            .collect(),
         triangles,
     }
 }
@@ -83,7 +92,8 @@ fn mesh_data(mesh: &tobj::Mesh) -> MeshData {
 fn triangulate(face: &[u32], positions: &[Vec3], triangles: &mut Vec<[u32; 3]>) {
     let corner = |i: usize| positions[face[i % face.len()] as usize].as_dvec3();
     let normal: glam::DVec3 = (1..face.len()).map(|i| (corner(i) - corner(0)).cross(corner(i + 1) - corner(0))).sum();
-    let is_convex = (0..face.len()).all(|i| (corner(i + 1) - corner(i)).cross(corner(i + 2) - corner(i + 1)).dot(normal) >= 0.0);
+    let is_convex =
+        (0..face.len()).all(|i| (corner(i + 1) - corner(i)).cross(corner(i + 2) - corner(i + 1)).dot(normal) >= 0.0);
     if is_convex || !normal.is_finite() {
         return triangles.extend((2..face.len()).map(|i| [face[0], face[i - 1], face[i]]));
     }
@@ -114,7 +124,8 @@ impl Materials<'_> {
     }
 
     fn read_library(&mut self, file: &Path, name: &str) {
-        let parse = |bytes: Vec<u8>| tobj::load_mtl_buf(&mut statements(&bytes).as_bytes()).map_err(ImportError::because);
+        let parse =
+            |bytes: Vec<u8>| tobj::load_mtl_buf(&mut statements(&bytes).as_bytes()).map_err(ImportError::because);
         match self.reader.read(file, limits::SCENE_BYTES).and_then(parse) {
             Err(cause) => self.warnings.push(format!("its materials are left plain: {name}: {cause}")),
             Ok((found, _)) => {
@@ -124,7 +135,12 @@ impl Materials<'_> {
                     let color = source.diffuse.map(Vec3::from).filter(|color| color_map.is_none() && color.is_finite());
                     let color = color.unwrap_or(Vec3::ONE).clamp(Vec3::ZERO, Vec3::ONE).extend(1.0);
                     let alpha_cutoff = source.dissolve_texture.map(|_| 0.5);
-                    self.list.push(Arc::new(Material { color, color_map, alpha_cutoff, ..Material::named(source.name) }));
+                    self.list.push(Arc::new(Material {
+                        color,
+                        color_map,
+                        alpha_cutoff,
+                        ..Material::named(source.name)
+                    }));
                 }
             }
         }
@@ -136,7 +152,8 @@ impl Materials<'_> {
         let (mut scale, mut offset) = (Vec2::ONE, Vec2::ZERO);
         while let Some(option) = words.next_if(|word| word.starts_with('-')) {
             let is_value = |word: &&str| word.parse::<f32>().is_ok() || ["on", "off"].contains(word);
-            let values: Vec<f32> = std::iter::from_fn(|| words.next_if(is_value)).filter_map(|word| word.parse().ok()).collect();
+            let values: Vec<f32> =
+                std::iter::from_fn(|| words.next_if(is_value)).filter_map(|word| word.parse().ok()).collect();
             match (option, values.as_slice()) {
                 ("-s", &[u, v, ..]) => scale = Vec2::new(u, v),
                 ("-o", &[u, v, ..]) => offset = Vec2::new(u, v),
@@ -146,10 +163,14 @@ impl Materials<'_> {
         let name = words.collect::<Vec<_>>().join(" ");
         let texture = self.textures.entry(name.clone()).or_insert_with(|| {
             let loaded = Texture::load(&beside(library, &name), self.reader);
-            loaded.map_err(|cause| self.warnings.push(format!("a texture is left out: {name}: {cause}"))).ok().map(Arc::new)
+            loaded
+                .map_err(|cause| self.warnings.push(format!("a texture is left out: {name}: {cause}")))
+                .ok()
+                .map(Arc::new)
         });
         // V was flipped on reading, and the options are for V as it was.
-        let uv_transform = glam::Affine2::from_scale_angle_translation(scale, 0.0, Vec2::new(offset.x, 1.0 - scale.y - offset.y));
+        let uv_transform =
+            glam::Affine2::from_scale_angle_translation(scale, 0.0, Vec2::new(offset.x, 1.0 - scale.y - offset.y));
         Some(Map { uv_transform, ..Map::new(texture.clone()?) })
     }
 }

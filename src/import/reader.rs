@@ -41,7 +41,8 @@ impl Reader {
         if let Some(name) = file.to_string_lossy().strip_prefix(BUILT_IN) {
             let name = name.replace('\\', "/");
             let Some(asset) = ASSETS.get_file(&name) else {
-                let known: Vec<_> = ASSETS.dirs().flat_map(Dir::files).filter_map(|file| file.path().to_str()).collect();
+                let known: Vec<_> =
+                    ASSETS.dirs().flat_map(Dir::files).filter_map(|file| file.path().to_str()).collect();
                 refuse!("there is no such built-in asset{}", suggestion(&name, known));
             };
             return Ok(asset.contents().to_vec());

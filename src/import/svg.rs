@@ -39,7 +39,10 @@ impl Asset for Drawing {
         let bytes = reader.read(file, limits::SVG_BYTES)?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         // Pictures inside a drawing have no outline, so the files that it names are never opened.
-        let image_href = usvg::ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
+        let image_href = usvg::ImageHrefResolver {
+            resolve_data: Box::new(|_, _, _, _| None),
+            resolve_string: Box::new(|_, _, _| None),
+        };
         let tree = usvg::Tree::from_str(&text, &usvg::Options::default(), &usvg::Resolvers { image_href })
             .map_err(|error| ImportError::because(format!("it is not a valid SVG file: {error}")))?;
 
@@ -53,9 +56,14 @@ impl Asset for Drawing {
         let has_fill = figures.iter().any(|figure| figure.is_filled && !figure.area.parts.is_empty());
         let counted = figures.iter().filter(|figure| figure.is_filled || !has_fill);
         let mut filled = Outline::union_of(counted.map(|figure| figure.area.clone()));
-        let left = |part: &Vec<crate::geometry::Ring>| part[0].iter().map(|point| point[0]).fold(f64::INFINITY, f64::min);
+        let left =
+            |part: &Vec<crate::geometry::Ring>| part[0].iter().map(|point| point[0]).fold(f64::INFINITY, f64::min);
         filled.parts.sort_by(|a, b| left(a).total_cmp(&left(b)));
-        Ok(Self { stamp: Stamp::fresh(), filled, strokes: figures.into_iter().flat_map(|figure| figure.strokes).collect() })
+        Ok(Self {
+            stamp: Stamp::fresh(),
+            filled,
+            strokes: figures.into_iter().flat_map(|figure| figure.strokes).collect(),
+        })
     }
 }
 

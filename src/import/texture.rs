@@ -31,7 +31,9 @@ pub(super) fn decode(bytes: &[u8], format: Option<ImageFormat>, longest_side: u3
     allowed.max_alloc = Some(limits::ASSET_BYTES);
     reader.limits(allowed);
     reader.decode().map_err(|error| match error {
-        image::ImageError::Limits(_) => ImportError::because(format!("it is past the limit of {longest_side} pixels a side")),
+        image::ImageError::Limits(_) => {
+            ImportError::because(format!("it is past the limit of {longest_side} pixels a side"))
+        }
         other => ImportError::because(other),
     })
 }
@@ -47,7 +49,10 @@ impl Texture {
             let mut picture = decode(&self.encoded, self.format, limits::TEXTURE_SIDE)?;
             if let DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_) = picture {
                 let mut linear = picture.into_rgba32f();
-                linear.pixels_mut().flat_map(|pixel| &mut pixel.0[..3]).for_each(|value| *value = ecolor::gamma_from_linear(*value));
+                linear
+                    .pixels_mut()
+                    .flat_map(|pixel| &mut pixel.0[..3])
+                    .for_each(|value| *value = ecolor::gamma_from_linear(*value));
                 picture = linear.into();
             }
             Ok(picture.into_rgba8())

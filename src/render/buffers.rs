@@ -18,7 +18,14 @@ impl Growing {
 
     pub fn with_size(gpu: &Gpu, usage: BufferUsages, size: u64) -> Self {
         let usage = usage | BufferUsages::COPY_DST;
-        Self { buffer: gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false }) }
+        Self {
+            buffer: gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            }),
+        }
     }
 
     pub fn filled<T: Pod>(gpu: &Gpu, usage: BufferUsages, items: &[T]) -> wgpu::Buffer {
@@ -87,12 +94,22 @@ const fn sampled(sample_type: wgpu::TextureSampleType) -> BindingType {
 
 pub const UNIFORM_SLOT: BindingType = buffer(wgpu::BufferBindingType::Uniform, true);
 pub const STORAGE: BindingType = buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
+pub const CHANGED_STORAGE: BindingType = buffer(wgpu::BufferBindingType::Storage { read_only: false }, false);
+pub const CHANGED_UINTS: BindingType = BindingType::StorageTexture {
+    access: wgpu::StorageTextureAccess::ReadWrite,
+    format: TextureFormat::R32Uint,
+    view_dimension: wgpu::TextureViewDimension::D2,
+};
 pub const FILTERED: BindingType = sampled(wgpu::TextureSampleType::Float { filterable: true });
 pub const FLOATS: BindingType = sampled(wgpu::TextureSampleType::Float { filterable: false });
 pub const UINTS: BindingType = sampled(wgpu::TextureSampleType::Uint);
 
 pub const fn written(format: TextureFormat) -> BindingType {
-    BindingType::StorageTexture { access: wgpu::StorageTextureAccess::WriteOnly, format, view_dimension: wgpu::TextureViewDimension::D2 }
+    BindingType::StorageTexture {
+        access: wgpu::StorageTextureAccess::WriteOnly,
+        format,
+        view_dimension: wgpu::TextureViewDimension::D2,
+    }
 }
 
 impl Gpu {
@@ -103,8 +120,13 @@ impl Gpu {
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
     }
 
-    pub(super) fn bind<const N: usize>(&self, layout: &wgpu::BindGroupLayout, resources: [BindingResource; N]) -> wgpu::BindGroup {
-        let entries: Vec<_> = (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    pub(super) fn bind<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [BindingResource; N],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
@@ -113,7 +135,11 @@ impl Gpu {
     }
 }
 
-pub fn texture_descriptor(size: UVec2, format: TextureFormat, usage: TextureUsages) -> wgpu::TextureDescriptor<'static> {
+pub fn texture_descriptor(
+    size: UVec2,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },

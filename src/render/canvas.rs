@@ -2,10 +2,10 @@ use std::cell::OnceCell;
 
 use glam::UVec2;
 use image::{Rgb32FImage, RgbImage};
-use wgpu::{TextureFormat, TextureUsages};
+use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::Gpu;
-use super::buffers::seen;
+use super::buffers::{Growing, seen};
 use super::pipelines::{DEPTH_STENCIL, G_BUFFER};
 use super::shadows::Shadows;
 use super::surfaces::XRAY_FORMAT;
@@ -31,12 +31,16 @@ pub struct Targets {
     pub depth_stencil: wgpu::TextureView,
     pub depth_copy: wgpu::TextureView,
     pub depth_copy_group: wgpu::BindGroup,
-    pub lines: wgpu::TextureView,
+    pub picture: wgpu::TextureView,
+    pub found_lines: wgpu::TextureView,
+    pub sharp_lines: wgpu::TextureView,
+    /// See `light.wgsl`.
+    pub hole_blocks: wgpu::Buffer,
     /// Each sample reads one and writes the other.
     pub means: [wgpu::TextureView; 2],
     pub display: wgpu::TextureView,
     xray: OnceCell<[wgpu::TextureView; 2]>,
-    floods: [OnceCell<[wgpu::TextureView; 2]>; 2],
+    flood: OnceCell<[wgpu::TextureView; 2]>,
 }
 
 impl Targets {
@@ -45,25 +49,43 @@ impl Targets {
         let depth_copy = gpu.texture(size, G_BUFFER[0], TextureUsages::COPY_DST);
         Self {
             size,
-            g_buffer: G_BUFFER.map(|format| gpu.texture(size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC)),
+            g_buffer: G_BUFFER
+                .map(|format| gpu.texture(size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC)),
             depth_stencil: gpu.texture(size, DEPTH_STENCIL, TextureUsages::RENDER_ATTACHMENT),
             depth_copy_group: gpu.bind(depth_copy_layout, [seen(&depth_copy)]),
             depth_copy,
-            lines: stored(LINES_FORMAT),
+            picture: gpu.texture(
+                size,
+                TextureFormat::R32Uint,
+                TextureUsages::STORAGE_BINDING | TextureUsages::RENDER_ATTACHMENT,
+            ),
+            found_lines: stored(TextureFormat::R32Uint),
+            sharp_lines: stored(LINES_FORMAT),
+            hole_blocks: Growing::with_size(
+                gpu,
+                BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+                16 + 8 * u64::from(size.x.div_ceil(8) * size.y.div_ceil(8)),
+            )
+            .buffer,
             means: [MEAN_FORMAT; 2].map(stored),
             display: stored(DISPLAY_FORMAT),
             xray: OnceCell::new(),
-            floods: Default::default(),
+            flood: OnceCell::new(),
         }
     }
 
     /// The target and its depth buffer.
     pub fn xray(&self, gpu: &Gpu) -> &[wgpu::TextureView; 2] {
-        self.xray.get_or_init(|| [XRAY_FORMAT, TextureFormat::Depth32Float].map(|format| gpu.texture(self.size, format, TextureUsages::RENDER_ATTACHMENT)))
+        self.xray.get_or_init(|| {
+            [XRAY_FORMAT, TextureFormat::Depth32Float]
+                .map(|format| gpu.texture(self.size, format, TextureUsages::RENDER_ATTACHMENT))
+        })
     }
 
-    pub fn flood(&self, gpu: &Gpu, which: usize) -> &[wgpu::TextureView; 2] {
-        self.floods[which].get_or_init(|| [FLOOD_FORMAT; 2].map(|format| gpu.texture(self.size, format, TextureUsages::STORAGE_BINDING)))
+    pub fn flood(&self, gpu: &Gpu) -> &[wgpu::TextureView; 2] {
+        self.flood.get_or_init(|| {
+            [FLOOD_FORMAT; 2].map(|format| gpu.texture(self.size, format, TextureUsages::STORAGE_BINDING))
+        })
     }
 }
 
@@ -85,7 +107,8 @@ impl Canvas {
     /// The pass's own values; for colour, linear light.
     pub fn read_values(&self, gpu: &Gpu) -> Result<Rgb32FImage, Error> {
         let Targets { size, means, .. } = self.drawn()?;
-        Ok(Rgb32FImage::from_raw(size.x, size.y, read_rgb(gpu, means[self.sample as usize % 2].texture())?).expect("a value for each pixel"))
+        Ok(Rgb32FImage::from_raw(size.x, size.y, read_rgb(gpu, means[self.sample as usize % 2].texture())?)
+            .expect("a value for each pixel"))
     }
 }
 
@@ -98,11 +121,17 @@ fn read_rgb<T: bytemuck::Pod>(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<
     for y in (0..texture.height()).step_by(STRIP_ROWS as usize) {
         let height = STRIP_ROWS.min(texture.height() - y);
         let bytes = gpu.download(u64::from(stride * height), |encoder, buffer| {
-            let source = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() };
+            let source =
+                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() };
             let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
-            encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, wgpu::Extent3d { height, ..texture.size() });
+            encoder.copy_texture_to_buffer(
+                source,
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                wgpu::Extent3d { height, ..texture.size() },
+            );
         })?;
-        let texels = bytes.chunks(stride as usize).flat_map(|row| row[..row_bytes as usize].chunks(size_of::<[T; 4]>()));
+        let texels =
+            bytes.chunks(stride as usize).flat_map(|row| row[..row_bytes as usize].chunks(size_of::<[T; 4]>()));
         values.extend(texels.flat_map(|texel| bytemuck::pod_read_unaligned::<[T; 3]>(&texel[..size_of::<[T; 3]>()])));
     }
     Ok(values)

@@ -4,7 +4,7 @@ use glam::IVec4;
 
 use super::buffers::{UINTS, UNIFORM_SLOT, Uniforms, seen, written};
 use super::canvas::FLOOD_FORMAT;
-use super::screen::dispatch;
+use super::screen::ScreenPass;
 use super::styles::{STYLE_OF_MARK, StyleTables};
 use super::views::{Rect, View};
 use super::{Gpu, Shot, pipelines};
@@ -21,20 +21,23 @@ struct Step {
 }
 
 pub struct FloodPlan {
-    pub rect: Rect,
+    rect: Rect,
     /// The uniform of the seeding, then that of each jump.
     steps: Vec<u32>,
 }
 
-pub fn corners(rect: Rect) -> IVec4 {
-    IVec4::from((rect.min.as_ivec2(), rect.max.as_ivec2()))
-}
-
 impl FloodPlan {
     /// `which` is 0 for the styles' halos and 1 for the selection. `None` if nothing so marked is in view.
-    pub fn new(shot: &Shot, views: &[View], tables: &StyleTables, which: usize, uniforms: &mut Uniforms) -> Option<Self> {
+    pub fn new(
+        shot: &Shot,
+        views: &[View],
+        tables: &StyleTables,
+        which: usize,
+        uniforms: &mut Uniforms,
+    ) -> Option<Self> {
         let (mut marked, mut reach) = (vec![Bounds::EMPTY; shot.world.rooms.len()], 0.0_f32);
-        for (placed, node) in shot.world.nodes.iter().zip(&tables.nodes[1..]).filter(|(_, node)| node.marks[which] != 0) {
+        for (placed, node) in shot.world.nodes.iter().zip(&tables.nodes[1..]).filter(|(_, node)| node.marks[which] != 0)
+        {
             let style = &tables.styles[(node.marks[which] & STYLE_OF_MARK) as usize];
             marked[placed.room] = marked[placed.room].union(placed.bounds);
             reach = reach.max(style.halo_width + style.halo_glow + 1.0);
@@ -44,7 +47,14 @@ impl FloodPlan {
         let rect = Rect { min: found.min.saturating_sub(margin), max: (found.max + margin).min(shot.size) };
         // A last, extra jump of 1 mends the few pixels that flooding gets wrong.
         let jumps = (0..=margin.x.ilog2()).rev().map(|power| 1 << power).chain((margin.x > 8).then_some(1));
-        let step = |jump| uniforms.push(Step { rect: corners(rect), jump, is_selection: which as u32, unused: [0; 2] });
+        let step = |jump| {
+            uniforms.push(Step {
+                rect: IVec4::from((rect.min.as_ivec2(), rect.max.as_ivec2())),
+                jump,
+                is_selection: which as u32,
+                unused: [0; 2],
+            })
+        };
         Some(Self { rect, steps: std::iter::once(0).chain(jumps).map(step).collect() })
     }
 }
@@ -53,22 +63,31 @@ pub struct Floods {
     layout: wgpu::BindGroupLayout,
     seed: wgpu::ComputePipeline,
     jump: wgpu::ComputePipeline,
+    draw: wgpu::ComputePipeline,
 }
 
 impl Floods {
     pub fn new(gpu: &Gpu, screen: &wgpu::BindGroupLayout) -> Self {
-        let (module, layout) = (gpu.module(pipelines::FLOOD), gpu.layout(wgpu::ShaderStages::COMPUTE, &[UNIFORM_SLOT, UINTS, written(FLOOD_FORMAT)]));
-        let [seed, jump] = ["seed", "jump"].map(|entry| gpu.compute(&module, entry, &[screen, &layout]));
-        Self { layout, seed, jump }
+        let (module, layout) = (
+            gpu.module(pipelines::FLOOD),
+            gpu.layout(wgpu::ShaderStages::COMPUTE, &[UNIFORM_SLOT, UINTS, written(FLOOD_FORMAT)]),
+        );
+        let [seed, jump, draw] =
+            ["seed", "jump", "draw_halo"].map(|entry| gpu.compute(&module, entry, &[screen, &layout], &[]));
+        Self { layout, seed, jump, draw }
     }
 
-    /// Gives the one of `pair` that holds the result.
-    pub fn run<'t>(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass, plan: &FloodPlan, uniforms: &Uniforms, pair: &'t [wgpu::TextureView; 2]) -> &'t wgpu::TextureView {
-        let groups = [0, 1].map(|to| gpu.bind(&self.layout, [uniforms.binding(), seen(&pair[1 - to]), seen(&pair[to])]));
-        for (step, &uniform) in plan.steps.iter().enumerate() {
+    pub fn run(&self, screen: &mut ScreenPass, plan: &FloodPlan, uniforms: &Uniforms) {
+        let (gpu, pair) = (screen.gpu, screen.targets.flood(screen.gpu));
+        let groups =
+            [0, 1].map(|to| gpu.bind(&self.layout, [uniforms.binding(), seen(&pair[1 - to]), seen(&pair[to])]));
+        let jumps = plan.steps[1..].iter().map(|&uniform| (&self.jump, uniform));
+        let mut pass = screen.begin("halos");
+        for (step, (pipeline, uniform)) in
+            [(&self.seed, plan.steps[0])].into_iter().chain(jumps).chain([(&self.draw, plan.steps[0])]).enumerate()
+        {
             pass.set_bind_group(1, &groups[step % 2], &[uniform]);
-            dispatch(pass, if step == 0 { &self.seed } else { &self.jump }, plan.rect.size());
+            super::screen::dispatch(&mut pass, pipeline, plan.rect.size());
         }
-        &pair[(plan.steps.len() - 1) % 2]
     }
 }

@@ -16,7 +16,10 @@ pub struct GBufferPass<'a> {
     level: u32,
 }
 
-pub fn attachment(view: &wgpu::TextureView, load: wgpu::LoadOp<wgpu::Color>) -> Option<wgpu::RenderPassColorAttachment<'_>> {
+pub fn attachment(
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> Option<wgpu::RenderPassColorAttachment<'_>> {
     Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: stored(load) })
 }
 
@@ -26,11 +29,20 @@ fn stored<T>(load: wgpu::LoadOp<T>) -> wgpu::Operations<T> {
 
 /// A depth buffer without stencil, cleared to far.
 pub fn cleared_depth(view: &wgpu::TextureView) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
-    Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops: Some(stored(wgpu::LoadOp::Clear(0.0))), stencil_ops: None })
+    Some(wgpu::RenderPassDepthStencilAttachment {
+        view,
+        depth_ops: Some(stored(wgpu::LoadOp::Clear(0.0))),
+        stencil_ops: None,
+    })
 }
 
 impl<'a> GBufferPass<'a> {
-    pub fn new(targets: &'a Targets, encoder: &'a mut wgpu::CommandEncoder, timer: &'a mut Timer, uniforms: &'a wgpu::BindGroup) -> Self {
+    pub fn new(
+        targets: &'a Targets,
+        encoder: &'a mut wgpu::CommandEncoder,
+        timer: &'a mut Timer,
+        uniforms: &'a wgpu::BindGroup,
+    ) -> Self {
         Self { targets, encoder, timer, uniforms, open: None, stage: "", is_cleared: false, view_uniform: 0, level: 0 }
     }
 
@@ -62,7 +74,11 @@ impl<'a> GBufferPass<'a> {
             let is_cleared = std::mem::replace(&mut self.is_cleared, true);
             let descriptor = wgpu::RenderPassDescriptor {
                 label: Some(self.stage),
-                color_attachments: &self.targets.g_buffer.each_ref().map(|view| attachment(view, load(is_cleared, wgpu::Color::TRANSPARENT))),
+                color_attachments: &self
+                    .targets
+                    .g_buffer
+                    .each_ref()
+                    .map(|view| attachment(view, load(is_cleared, wgpu::Color::TRANSPARENT))),
                 depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                     view: &self.targets.depth_stencil,
                     depth_ops: Some(stored(load(is_cleared, 0.0))),
@@ -87,7 +103,12 @@ impl<'a> GBufferPass<'a> {
     pub fn copy_depth(&mut self, rect: Rect) {
         self.open = None;
         let origin = wgpu::Origin3d { x: rect.min.x, y: rect.min.y, z: 0 };
-        let [from, to] = [&self.targets.g_buffer[0], &self.targets.depth_copy].map(|view| wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() });
-        self.encoder.copy_texture_to_texture(from, to, wgpu::Extent3d { width: rect.size().x, height: rect.size().y, depth_or_array_layers: 1 });
+        let [from, to] = [&self.targets.g_buffer[0], &self.targets.depth_copy]
+            .map(|view| wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() });
+        self.encoder.copy_texture_to_texture(
+            from,
+            to,
+            wgpu::Extent3d { width: rect.size().x, height: rect.size().y, depth_or_array_layers: 1 },
+        );
     }
 }

@@ -19,7 +19,8 @@ pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'sta
     let offered = adapter.limits();
     wgpu::DeviceDescriptor {
         label: Some("stencilfoot"),
-        required_features: wgpu::Features::DEPTH32FLOAT_STENCIL8 | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY),
+        required_features: wgpu::Features::DEPTH32FLOAT_STENCIL8
+            | (adapter.features() & wgpu::Features::TIMESTAMP_QUERY),
         required_limits: wgpu::Limits {
             max_buffer_size: offered.max_buffer_size,
             max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
@@ -32,7 +33,8 @@ pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'sta
 pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
     // OpenGL has neither the depth format nor the compute passes. Validation layers stay off unless asked for.
     let plain = wgpu::InstanceDescriptor::new_without_display_handle();
-    wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, flags: wgpu::InstanceFlags::empty(), ..plain }.with_env()
+    wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, flags: wgpu::InstanceFlags::empty(), ..plain }
+        .with_env()
 }
 
 impl Gpu {
@@ -60,7 +62,9 @@ impl Gpu {
 
     pub fn check(&self) -> Result<(), Error> {
         let fault = self.fault.lock().unwrap_or_else(PoisonError::into_inner);
-        fault.as_ref().map_or(Ok(()), |cause| Err(Error::new(format!("the GPU ({}) failed: {cause}", self.adapter.name))))
+        fault
+            .as_ref()
+            .map_or(Ok(()), |cause| Err(Error::new(format!("the GPU ({}) failed: {cause}", self.adapter.name))))
     }
 
     pub fn wait(&self) -> Result<(), Error> {
@@ -73,15 +77,23 @@ impl Gpu {
     }
 
     /// Runs `copy` into a buffer of `size` bytes and gives them back.
-    pub(super) fn download(&self, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Result<Vec<u8>, Error> {
+    pub(super) fn download(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>, Error> {
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        let buffer =
+            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
         let mut encoder = self.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &buffer);
         self.queue.submit([encoder.finish()]);
         self.check()?;
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         self.wait()?;
-        Ok(buffer.get_mapped_range(..).map_err(|cause| Error::new(format!("the GPU gave no picture: {cause}")))?.to_vec())
+        Ok(buffer
+            .get_mapped_range(..)
+            .map_err(|cause| Error::new(format!("the GPU gave no picture: {cause}")))?
+            .to_vec())
     }
 }

@@ -82,7 +82,14 @@ const SLOT_BYTES: u64 = (Batch::SAMPLES * size_of::<Instance>()) as u64;
 impl HolePlanner {
     pub fn new(gpu: &Gpu) -> Self {
         let [resident, transient] = [(); 2].map(|()| Growing::new(gpu, wgpu::BufferUsages::VERTEX));
-        Self { meshes: HashMap::new(), resident, slots: HashMap::new(), free_slots: BTreeSet::new(), transient, instances: Vec::new() }
+        Self {
+            meshes: HashMap::new(),
+            resident,
+            slots: HashMap::new(),
+            free_slots: BTreeSet::new(),
+            transient,
+            instances: Vec::new(),
+        }
     }
 
     /// Frees what the world no longer has, and makes room for what it has.
@@ -90,7 +97,9 @@ impl HolePlanner {
         let cutters: HashSet<_> = world.cutters().map(|cutter| cutter.stamp).collect();
         self.meshes.retain(|stamp, _| cutters.contains(stamp));
         let batches = world.trails.iter().flat_map(|trail| trail.batches());
-        let wanted: HashSet<_> = batches.flat_map(|batch| (0..2).filter(|&foot| !batch.instances[foot].is_empty()).map(|foot| (batch.stamp, foot))).collect();
+        let wanted: HashSet<_> = batches
+            .flat_map(|batch| (0..2).filter(|&foot| !batch.instances[foot].is_empty()).map(|foot| (batch.stamp, foot)))
+            .collect();
         self.free_slots.extend(self.slots.extract_if(|key, _| !wanted.contains(key)).map(|(_, slot)| slot));
         if wanted.len() > self.slots.len() + self.free_slots.len() {
             let capacity = wanted.len() as u32 * 5 / 4 + 8;
@@ -105,7 +114,14 @@ impl HolePlanner {
         self.instances.clear();
     }
 
-    pub fn plan(&mut self, gpu: &Gpu, shot: &Shot, view: &View, uniforms: &mut Uniforms, textures: &mut Textures) -> HolePlan {
+    pub fn plan(
+        &mut self,
+        gpu: &Gpu,
+        shot: &Shot,
+        view: &View,
+        uniforms: &mut Uniforms,
+        textures: &mut Textures,
+    ) -> HolePlan {
         // How far an outline may stray, in pixels.
         let tolerance = if shot.pass == Pass::Color { 0.3 } else { 0.03 };
         let (mut plan, mut near, mut all) = (HolePlan::default(), Vec::new(), Bounds::EMPTY);
@@ -125,9 +141,18 @@ impl HolePlanner {
                 let (meshes, color, texture) = self.classic(gpu, cutter, textures);
                 uniform.color = color;
                 let (uniform, first) = (uniforms.push(uniform), self.instances.len() as u32);
-                self.instances.extend(group.batches.iter().flat_map(|batch| &batch.instances[foot]).chain(group.single));
+                self.instances
+                    .extend(group.batches.iter().flat_map(|batch| &batch.instances[foot]).chain(group.single));
                 let instances = first..self.instances.len() as u32;
-                plan.classics.push(ClassicDraw { stages: meshes.map(|mesh| HoleDraw { mesh, uniform, is_resident: false, instances: instances.clone() }), texture });
+                plan.classics.push(ClassicDraw {
+                    stages: meshes.map(|mesh| HoleDraw {
+                        mesh,
+                        uniform,
+                        is_resident: false,
+                        instances: instances.clone(),
+                    }),
+                    texture,
+                });
                 continue;
             }
 
@@ -136,9 +161,15 @@ impl HolePlanner {
                 let allowed = tolerance * view.pixel_size(view.nearest_depth(bounds)) / f64::from(scale);
                 levels.iter().rposition(|(error, _)| *error <= allowed).unwrap_or(0)
             };
-            let (far, close): (Vec<&Batch>, Vec<&Batch>) = group.batches.iter().partition(|batch| level_for(batch.bounds, batch.scale) + 1 == levels.len());
+            let (far, close): (Vec<&Batch>, Vec<&Batch>) =
+                group.batches.iter().partition(|batch| level_for(batch.bounds, batch.scale) + 1 == levels.len());
             for instances in self.resident_ranges(gpu, &far, foot) {
-                plan.volumes.push(HoleDraw { mesh: levels[levels.len() - 1].1.clone(), uniform, is_resident: true, instances });
+                plan.volumes.push(HoleDraw {
+                    mesh: levels[levels.len() - 1].1.clone(),
+                    uniform,
+                    is_resident: true,
+                    instances,
+                });
             }
             for instance in close.iter().flat_map(|batch| &batch.instances[foot]).chain(group.single) {
                 let bounds = instance.bounds(cutter.bounds);
@@ -152,7 +183,8 @@ impl HolePlanner {
         plan.volumes.extend(self.draws(near.iter()));
         let (touching, most_neighbours) = overlaps(&near);
         let rect = view.rect_of(touching.iter().map(|hole| hole.bounds).collect(), 0.0);
-        plan.overlapping = rect.map(|rect| (self.draws(touching.into_iter()), rect, (most_neighbours + 2).min(MOST_ROUNDS - 1)));
+        plan.overlapping =
+            rect.map(|rect| (self.draws(touching.into_iter()), rect, (most_neighbours + 2).min(MOST_ROUNDS - 1)));
         plan
     }
 
@@ -162,7 +194,12 @@ impl HolePlanner {
         let draw = |((uniform, cutter, level), instances): ((u32, Stamp, usize), Vec<Instance>)| {
             let first = self.instances.len() as u32;
             self.instances.extend(instances);
-            HoleDraw { mesh: self.meshes[&cutter].levels[level].1.clone(), uniform, is_resident: false, instances: first..self.instances.len() as u32 }
+            HoleDraw {
+                mesh: self.meshes[&cutter].levels[level].1.clone(),
+                uniform,
+                is_resident: false,
+                instances: first..self.instances.len() as u32,
+            }
         };
         sorted.into_iter().map(draw).collect()
     }
@@ -172,7 +209,11 @@ impl HolePlanner {
         for batch in batches {
             let slot = *self.slots.entry((batch.stamp, foot)).or_insert_with(|| {
                 let slot = self.free_slots.pop_first().expect("`update` made room for every batch");
-                gpu.queue.write_buffer(&self.resident.buffer, u64::from(slot) * SLOT_BYTES, bytemuck::cast_slice(&batch.instances[foot]));
+                gpu.queue.write_buffer(
+                    &self.resident.buffer,
+                    u64::from(slot) * SLOT_BYTES,
+                    bytemuck::cast_slice(&batch.instances[foot]),
+                );
                 slot
             });
             let first = slot * Batch::SAMPLES as u32;
@@ -194,14 +235,28 @@ impl HolePlanner {
         levels.clone()
     }
 
-    fn classic(&mut self, gpu: &Gpu, cutter: &Cutter, textures: &mut Textures) -> ([Arc<GpuMesh>; 3], Vec4, wgpu::BindGroup) {
+    fn classic(
+        &mut self,
+        gpu: &Gpu,
+        cutter: &Cutter,
+        textures: &mut Textures,
+    ) -> ([Arc<GpuMesh>; 3], Vec4, wgpu::BindGroup) {
         let make = || {
             let mut meshes = cutter.three_materials();
             let material = meshes.interior_material.take();
             let map = material.as_ref().and_then(|material| material.color_map.as_ref());
-            meshes.interior.uvs.iter_mut().for_each(|uv| *uv = map.map_or(*uv, |map| map.uv_transform.transform_point2(*uv)));
-            let stages = [&meshes.reveal, &meshes.cutout, &meshes.interior].map(|mesh| Arc::new(GpuMesh::new(gpu, mesh)));
-            (stages, material.as_ref().map_or(Vec4::ZERO, |material| material.color.with_w(1.0)), textures.group(gpu, map))
+            meshes
+                .interior
+                .uvs
+                .iter_mut()
+                .for_each(|uv| *uv = map.map_or(*uv, |map| map.uv_transform.transform_point2(*uv)));
+            let stages =
+                [&meshes.reveal, &meshes.cutout, &meshes.interior].map(|mesh| Arc::new(GpuMesh::new(gpu, mesh)));
+            (
+                stages,
+                material.as_ref().map_or(Vec4::ZERO, |material| material.color.with_w(1.0)),
+                textures.group(gpu, map),
+            )
         };
         self.meshes.entry(cutter.stamp).or_default().classic.get_or_insert_with(make).clone()
     }
@@ -209,17 +264,32 @@ impl HolePlanner {
 
 fn groups<'a>(shot: &'a Shot, view: &View) -> Vec<Group<'a>> {
     let world = shot.world;
-    let is_seen = |node: NodeId| Some(world.nodes[node].room) == view.room && shot.shows(node) && view.frustum.meets(world.nodes[node].bounds);
+    let is_seen = |node: NodeId| {
+        Some(world.nodes[node].room) == view.room && shot.shows(node) && view.frustum.meets(world.nodes[node].bounds)
+    };
     let mut groups = Vec::new();
     for trail in world.trails.iter().filter(|trail| is_seen(trail.node)) {
         for (foot, cutter) in trail.inputs.cutters.iter().enumerate() {
-            let batches = trail.batches().filter(|batch| !batch.instances[foot].is_empty() && view.frustum.meets(batch.bounds));
+            let batches =
+                trail.batches().filter(|batch| !batch.instances[foot].is_empty() && view.frustum.meets(batch.bounds));
             let batches: Vec<&Batch> = batches.map(Arc::as_ref).collect();
-            groups.extend(cutter.as_ref().filter(|_| !batches.is_empty()).map(|cutter| Group { node: trail.node, cutter, foot, batches, single: None }));
+            groups.extend(cutter.as_ref().filter(|_| !batches.is_empty()).map(|cutter| Group {
+                node: trail.node,
+                cutter,
+                foot,
+                batches,
+                single: None,
+            }));
         }
     }
     let holes = world.holes.iter().filter(|hole| is_seen(hole.node));
-    groups.extend(holes.map(|hole| Group { node: hole.node, cutter: &hole.cutter, foot: 0, batches: Vec::new(), single: Some(&hole.instance) }));
+    groups.extend(holes.map(|hole| Group {
+        node: hole.node,
+        cutter: &hole.cutter,
+        foot: 0,
+        batches: Vec::new(),
+        single: Some(&hole.instance),
+    }));
     groups.retain(|group| !group.cutter.is_empty());
     groups
 }
@@ -228,7 +298,8 @@ fn groups<'a>(shot: &'a Shot, view: &View) -> Vec<Group<'a>> {
 fn overlaps(holes: &[Near]) -> (Vec<&Near>, usize) {
     let boxes: Vec<_> = holes.iter().map(|hole| hole.bounds.to_aabb()).collect();
     let bvh = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
-    let neighbours: Vec<usize> = boxes.iter().map(|aabb| bvh.intersect_aabb(aabb).take(MOST_ROUNDS).count().saturating_sub(1)).collect();
+    let neighbours: Vec<usize> =
+        boxes.iter().map(|aabb| bvh.intersect_aabb(aabb).take(MOST_ROUNDS).count().saturating_sub(1)).collect();
     let touching = holes.iter().zip(&neighbours).filter(|(_, count)| **count > 0).map(|(hole, _)| hole);
     (touching.collect(), neighbours.iter().copied().max().unwrap_or(0))
 }

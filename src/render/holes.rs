@@ -39,7 +39,8 @@ pub struct Holes {
 
 impl Holes {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout, textures: &Textures) -> Self {
-        let (module, depth_copy_layout) = (gpu.module(pipelines::HOLES), gpu.layout(wgpu::ShaderStages::FRAGMENT, &[FLOATS]));
+        let (module, depth_copy_layout) =
+            (gpu.module(pipelines::HOLES), gpu.layout(wgpu::ShaderStages::FRAGMENT, &[FLOATS]));
         let groups = [uniforms, &depth_copy_layout, &textures.layout];
         let cover = Raster::new(&module, &groups).where_stencil(NotEqual, HOLE_BITS);
         let instanced = Raster { buffers: &[POSITIONS, ATTRIBUTES, INSTANCES], ..Raster::new(&module, &groups) };
@@ -47,16 +48,19 @@ impl Holes {
 
         let mut count = instanced.clone().shaders("prism", "no_color").depth(GreaterEqual, false);
         let stencil = &mut count.depth.stencil;
-        (stencil.back.depth_fail_op, stencil.front.depth_fail_op, stencil.write_mask) = (IncrementWrap, DecrementWrap, HOLE_BITS);
+        (stencil.back.depth_fail_op, stencil.front.depth_fail_op, stencil.write_mask) =
+            (IncrementWrap, DecrementWrap, HOLE_BITS);
         let exits = revealed.clone().shaders("prism", "prism_interior").depth(GreaterEqual, true).writing(2);
 
         // The reference has no hole bits, so it cannot be written. Inverting where they are still zero sets them once.
-        let mut cap = instanced.shaders("mesh", "reveal_cap").depth(GreaterEqual, false).then_stencil(Invert, HOLE_BITS);
+        let mut cap =
+            instanced.shaders("mesh", "reveal_cap").depth(GreaterEqual, false).then_stencil(Invert, HOLE_BITS);
         cap.depth.stencil.read_mask |= HOLE_BITS;
         cap.depth.bias = wgpu::DepthBiasState { constant: 600, slope_scale: 0.25, clamp: 0.0 };
         Self {
             planner: HolePlanner::new(gpu),
-            volume: [count, cover.clone().depth(Always, true), Raster { cull: Some(wgpu::Face::Front), ..exits }].map(|stage| stage.build(gpu)),
+            volume: [count, cover.clone().depth(Always, true), Raster { cull: Some(wgpu::Face::Front), ..exits }]
+                .map(|stage| stage.build(gpu)),
             classic: [
                 cap,
                 revealed.clone().shaders("mesh", "no_color").depth(Less, true),
@@ -112,7 +116,8 @@ impl Holes {
 
     fn draw_instances(&self, target: &mut GBufferPass, draw: &HoleDraw) {
         target.use_draw_uniform(draw.uniform);
-        let (pass, instances) = (target.pass(), if draw.is_resident { &self.planner.resident } else { &self.planner.transient });
+        let (pass, instances) =
+            (target.pass(), if draw.is_resident { &self.planner.resident } else { &self.planner.transient });
         draw.mesh.bind(pass);
         pass.set_vertex_buffer(2, instances.buffer.slice(..));
         pass.draw_indexed(draw.mesh.all.clone(), 0, draw.instances.clone());

@@ -23,7 +23,9 @@ pub struct Table {
 }
 
 fn centred(small: [[f64; 3]; 3]) -> Weights {
-    grid(|row, column| small.get(row.wrapping_sub(1)).and_then(|row| row.get(column.wrapping_sub(1))).copied().unwrap_or(0.0))
+    grid(|row, column| {
+        small.get(row.wrapping_sub(1)).and_then(|row| row.get(column.wrapping_sub(1))).copied().unwrap_or(0.0)
+    })
 }
 
 fn grid(weight: impl Fn(usize, usize) -> f64) -> Weights {
@@ -32,19 +34,26 @@ fn grid(weight: impl Fn(usize, usize) -> f64) -> Weights {
 
 fn convolve(a: Weights, b: Weights) -> Weights {
     let at = |row: usize, column: usize| b.get(row).and_then(|row| row.get(column)).copied().unwrap_or(0.0);
-    grid(|row, column| (0..25).map(|i| a[i / 5][i % 5] * at((row + 2).wrapping_sub(i / 5), (column + 2).wrapping_sub(i % 5))).sum())
+    grid(|row, column| {
+        (0..25).map(|i| a[i / 5][i % 5] * at((row + 2).wrapping_sub(i / 5), (column + 2).wrapping_sub(i % 5))).sum()
+    })
 }
 
 impl Table {
     pub fn of(kernel: Kernel) -> Self {
-        let gaussian = centred([[1.0, 2.0, 1.0], [2.0, 4.0, 2.0], [1.0, 2.0, 1.0]].map(|row| row.map(|weight| weight / 16.0)));
+        let gaussian =
+            centred([[1.0, 2.0, 1.0], [2.0, 4.0, 2.0], [1.0, 2.0, 1.0]].map(|row| row.map(|weight| weight / 16.0)));
         let laplacian = centred([[0.0, 1.0, 0.0], [1.0, -4.0, 1.0], [0.0, 1.0, 0.0]]);
-        let gradient = |side: f64, middle: f64| (centred([side, middle, side].map(|weight| [-weight, 0.0, weight])), Combine::Gradient);
+        let gradient = |side: f64, middle: f64| {
+            (centred([side, middle, side].map(|weight| [-weight, 0.0, weight])), Combine::Gradient)
+        };
         let (weights, combine) = match kernel {
             Kernel::Sobel => gradient(1.0, 2.0),
             Kernel::Prewitt => gradient(1.0, 1.0),
             Kernel::Scharr => gradient(3.0, 10.0),
-            Kernel::Unweighted => (centred([[1.0, 1.0, 1.0], [1.0, 0.0, 1.0], [1.0, 1.0, 1.0]]), Combine::SumOfDistances),
+            Kernel::Unweighted => {
+                (centred([[1.0, 1.0, 1.0], [1.0, 0.0, 1.0], [1.0, 1.0, 1.0]]), Combine::SumOfDistances)
+            }
             Kernel::Cross => (centred([[0.0, 1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 1.0, 0.0]]), Combine::SumOfDistances),
             Kernel::Gaussian => (gaussian, Combine::SumOfDistances),
             Kernel::Laplacian => (laplacian, Combine::Convolution),
@@ -62,9 +71,14 @@ impl Table {
     /// measured on a horizontal step, or failing that by its largest weight.
     pub fn peak(&self) -> f64 {
         // With the step beside or beyond the centre, the taps past it are the ones that differ.
-        let past = |line: &dyn Fn(usize) -> f64| [0..1, 0..2, 3..5, 4..5].map(|lines| lines.map(line).sum::<f64>().abs()).into_iter().fold(0.0, f64::max);
+        let past = |line: &dyn Fn(usize) -> f64| {
+            [0..1, 0..2, 3..5, 4..5].map(|lines| lines.map(line).sum::<f64>().abs()).into_iter().fold(0.0, f64::max)
+        };
         let largest = (0..25).filter(|&i| i != 12).map(|i| self.weights[i / 5][i % 5].abs()).fold(0.0, f64::max);
-        let peaks = [past(&|column| self.weights.iter().map(|row| row[column]).sum()), past(&|row| self.weights[row].iter().sum())];
+        let peaks = [
+            past(&|column| self.weights.iter().map(|row| row[column]).sum()),
+            past(&|row| self.weights[row].iter().sum()),
+        ];
         peaks.into_iter().find(|&peak| peak > 1e-3 * largest).unwrap_or(largest)
     }
 

@@ -18,8 +18,11 @@ struct Attributes {
     color: [u16; 4],
 }
 
-pub const POSITIONS: Option<wgpu::VertexBufferLayout> =
-    Some(wgpu::VertexBufferLayout { array_stride: 12, step_mode: wgpu::VertexStepMode::Vertex, attributes: &wgpu::vertex_attr_array![0 => Float32x3] });
+pub const POSITIONS: Option<wgpu::VertexBufferLayout> = Some(wgpu::VertexBufferLayout {
+    array_stride: 12,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3],
+});
 pub const ATTRIBUTES: Option<wgpu::VertexBufferLayout> = Some(wgpu::VertexBufferLayout {
     array_stride: size_of::<Attributes>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
@@ -50,18 +53,28 @@ impl GpuMesh {
             let corners = triangles.as_flattened().iter().map(|&vertex| mesh.positions[vertex as usize].as_dvec3());
             (first..first + 3 * triangles.len() as u32, Bounds::around(corners))
         };
-        Self { chunks: ordered.chunks(CHUNK_TRIANGLES).enumerate().map(chunk).collect(), ..Self::with_triangles(gpu, mesh, &ordered) }
+        Self {
+            chunks: ordered.chunks(CHUNK_TRIANGLES).enumerate().map(chunk).collect(),
+            ..Self::with_triangles(gpu, mesh, &ordered)
+        }
     }
 
     fn with_triangles(gpu: &Gpu, mesh: &MeshData, triangles: &[[u32; 3]]) -> Self {
         let attributes = |vertex: usize| Attributes {
-            normal: mesh.normals.get(vertex).map_or([0; 4], |normal| (normal.extend(0.0) * 32_767.0).round().as_i16vec4().to_array()),
+            normal: mesh
+                .normals
+                .get(vertex)
+                .map_or([0; 4], |normal| (normal.extend(0.0) * 32_767.0).round().as_i16vec4().to_array()),
             uv: mesh.uvs.get(vertex).copied().unwrap_or_default(),
             color: (mesh.colors.get(vertex).unwrap_or(&Vec4::ONE) * 65_535.0).round().as_u16vec4().to_array(),
         };
         Self {
             positions: Growing::filled(gpu, BufferUsages::VERTEX, &mesh.positions),
-            attributes: Growing::filled(gpu, BufferUsages::VERTEX, &(0..mesh.positions.len()).map(attributes).collect::<Vec<_>>()),
+            attributes: Growing::filled(
+                gpu,
+                BufferUsages::VERTEX,
+                &(0..mesh.positions.len()).map(attributes).collect::<Vec<_>>(),
+            ),
             indices: Growing::filled(gpu, BufferUsages::INDEX, triangles),
             all: 0..3 * triangles.len() as u32,
             chunks: Vec::new(),

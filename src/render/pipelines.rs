@@ -15,7 +15,9 @@ pub const HOLES: &str = shader!("common", "raster", "holes");
 pub const WINDOWS: &str = shader!("common", "raster", "windows");
 pub const EDGES: &str = shader!("common", "screen", "edges");
 pub const FLOOD: &str = shader!("common", "screen", "flood");
-pub const COMPOSE: &str = shader!("common", "screen", "light", "compose");
+pub const LIGHT: &str = shader!("common", "screen", "light");
+pub const OVERLAYS: &str = shader!("common", "screen", "overlays");
+pub const FINISH: &str = shader!("common", "screen", "finish");
 
 pub const DEPTH_STENCIL: TextureFormat = TextureFormat::Depth32FloatStencil8;
 /// Depth, surface and entry: see `common.wgsl`.
@@ -54,8 +56,18 @@ impl<'a> Raster<'a> {
             bias: Default::default(),
         };
         let targets = G_BUFFER.map(|format| (format, false)).to_vec();
-        Self { module, groups, vertex: "cover", buffers: &[], fragment: Some("no_color"), constants: &[], targets, cull: None, depth }
-            .where_stencil(CompareFunction::Equal, LEVEL_BITS)
+        Self {
+            module,
+            groups,
+            vertex: "cover",
+            buffers: &[],
+            fragment: Some("no_color"),
+            constants: &[],
+            targets,
+            cull: None,
+            depth,
+        }
+        .where_stencil(CompareFunction::Equal, LEVEL_BITS)
     }
 
     pub fn shaders(self, vertex: &'a str, fragment: &'a str) -> Self {
@@ -93,14 +105,23 @@ impl<'a> Raster<'a> {
 
     pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let target = |&(format, is_written): &(TextureFormat, bool)| {
-            Some(wgpu::ColorTargetState { format, blend: None, write_mask: if is_written { ColorWrites::ALL } else { ColorWrites::empty() } })
+            Some(wgpu::ColorTargetState {
+                format,
+                blend: None,
+                write_mask: if is_written { ColorWrites::ALL } else { ColorWrites::empty() },
+            })
         };
         let targets: Vec<_> = self.targets.iter().map(target).collect();
         let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: self.fragment,
             layout: Some(&gpu.pipeline_layout(self.groups)),
-            vertex: wgpu::VertexState { module: self.module, entry_point: Some(self.vertex), compilation_options: options.clone(), buffers: self.buffers },
+            vertex: wgpu::VertexState {
+                module: self.module,
+                entry_point: Some(self.vertex),
+                compilation_options: options.clone(),
+                buffers: self.buffers,
+            },
             primitive: wgpu::PrimitiveState { cull_mode: self.cull, ..Default::default() },
             depth_stencil: Some(self.depth),
             multisample: Default::default(),
@@ -118,21 +139,34 @@ impl<'a> Raster<'a> {
 
 impl Gpu {
     pub(super) fn module(&self, source: &str) -> wgpu::ShaderModule {
-        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) })
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        })
     }
 
     fn pipeline_layout(&self, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
         let groups: Vec<_> = groups.iter().copied().map(Some).collect();
-        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 })
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &groups,
+            immediate_size: 0,
+        })
     }
 
-    pub(super) fn compute(&self, module: &wgpu::ShaderModule, entry: &str, groups: &[&wgpu::BindGroupLayout]) -> wgpu::ComputePipeline {
+    pub(super) fn compute(
+        &self,
+        module: &wgpu::ShaderModule,
+        entry: &str,
+        groups: &[&wgpu::BindGroupLayout],
+        constants: &[(&str, f64)],
+    ) -> wgpu::ComputePipeline {
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout: Some(&self.pipeline_layout(groups)),
             module,
             entry_point: Some(entry),
-            compilation_options: Default::default(),
+            compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
             cache: None,
         })
     }
@@ -146,9 +180,11 @@ mod tests {
 
     #[test]
     fn every_shader_is_valid() {
-        for source in [SURFACES, HOLES, WINDOWS, EDGES, FLOOD, COMPOSE] {
-            let module = naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-            let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
+        for source in [SURFACES, HOLES, WINDOWS, EDGES, FLOOD, LIGHT, OVERLAYS, FINISH] {
+            let module =
+                naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+            let mut validator =
+                naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
             validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
         }
     }

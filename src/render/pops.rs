@@ -40,12 +40,23 @@ pub fn find_pops(
         let sight = world.sight(viewpoint.position);
         let mut picture = |is_hiding: bool| {
             let others = world.clear_portals(&sight).filter(|other| other.node != portal.node);
-            renderer.draw(&mut canvas, &Shot::hiding(world, viewpoint, size, world.hidden_by(others.chain(is_hiding.then_some(portal)))), 0);
+            renderer.draw(
+                &mut canvas,
+                &Shot::hiding(world, viewpoint, size, world.hidden_by(others.chain(is_hiding.then_some(portal)))),
+                0,
+            );
             canvas.read_picture(&renderer.gpu)
         };
         let pictures = [picture(false)?, picture(true)?];
-        let jumps = pictures[0].pixels().zip(pictures[1].pixels()).filter(|(a, b)| (0..3).any(|i| a[i].abs_diff(b[i]) > NOTICEABLE));
-        pops.push(Pop { change: *change, percent: 100.0 * jumps.count() as f64 / f64::from(size.element_product()), pictures });
+        let jumps = pictures[0]
+            .pixels()
+            .zip(pictures[1].pixels())
+            .filter(|(a, b)| (0..3).any(|i| a[i].abs_diff(b[i]) > NOTICEABLE));
+        pops.push(Pop {
+            change: *change,
+            percent: 100.0 * jumps.count() as f64 / f64::from(size.element_product()),
+            pictures,
+        });
     }
     Ok(pops)
 }

@@ -98,17 +98,30 @@ impl Renderer {
             skips_back_faces: shot.overlay.skips_back_faces.into(),
             ..views::projection(shot, &views, jitter)
         };
-        let draws: Vec<_> = views.iter().enumerate().map(|(index, view)| self.plan_view(shot, view, view.uniform(index, projection))).collect();
+        let draws: Vec<_> = views
+            .iter()
+            .enumerate()
+            .map(|(index, view)| self.plan_view(shot, view, view.uniform(index, projection)))
+            .collect();
         let xray = self.plan_xray(shot, &views[0], &tables);
         let shadows = canvas.shadows.plan(gpu, shot, &views, &self.surfaces, &mut self.uniforms);
-        let facts = FrameFacts { views: &views, tables: &tables, shadows: &shadows, projection, jitter, sample, has_xray: !xray.is_empty() };
+        let facts = FrameFacts {
+            views: &views,
+            tables: &tables,
+            shadows: &shadows,
+            projection,
+            jitter,
+            sample,
+            has_xray: !xray.is_empty(),
+        };
         let screen = self.screen.plan(gpu, shot, &facts, &mut self.uniforms);
         self.holes.planner.upload(gpu);
         self.uniforms.upload(gpu);
 
         let targets = canvas.targets.as_ref().expect("they were made above");
         let uniforms = gpu.bind(&self.uniforms_layout, [self.uniforms.binding(), self.uniforms.binding()]);
-        let (mut encoder, mut timer) = (gpu.device.create_command_encoder(&Default::default()), std::mem::take(&mut self.timer));
+        let (mut encoder, mut timer) =
+            (gpu.device.create_command_encoder(&Default::default()), std::mem::take(&mut self.timer));
         timer.begin_frame();
         let shadow_maps = canvas.shadows.draw(&mut encoder, &mut timer, &shadows, &self.surfaces, &uniforms);
         self.draw_view(&mut GBufferPass::new(targets, &mut encoder, &mut timer, &uniforms), shot, &views, &draws, 0);
@@ -123,7 +136,8 @@ impl Renderer {
             pass.set_bind_group(0, &uniforms, &[draws[0].uniform, 0]);
             self.surfaces.draw(&mut pass, &xray, Purpose::Xray);
         }
-        self.screen.run(gpu, (&mut encoder, &mut timer), &screen, targets, &self.uniforms, &shadow_maps);
+        let mut pass = self.screen.begin(gpu, (&mut encoder, &mut timer), targets, &screen, &facts, &self.uniforms);
+        self.screen.run(&mut pass, shot, &screen, &facts, &self.uniforms, &shadow_maps);
         gpu.queue.submit([encoder.finish()]);
         self.timer = timer;
     }
@@ -137,7 +151,8 @@ impl Renderer {
             Form::Volume(_) => None,
         });
         let materials = world.pieces.iter().map(|piece| &piece.material).chain(interiors);
-        self.textures.keep_only(&materials.filter_map(|material| Some(material.color_map.as_ref()?.texture.stamp)).collect());
+        self.textures
+            .keep_only(&materials.filter_map(|material| Some(material.color_map.as_ref()?.texture.stamp)).collect());
         self.surfaces.update(&self.gpu, world, &mut self.textures);
         self.holes.planner.update(&self.gpu, world);
     }

@@ -60,17 +60,31 @@ impl Tile {
 
     fn data(&self) -> TileData {
         let tile_from_world = padded(DMat3::from_diagonal(self.scale()) * self.light_from_world);
-        TileData { tile_from_world, centre: self.centre.as_vec3(), texel: (2.0 * self.reach.x / f64::from(SIDE)) as f32 }
+        TileData {
+            tile_from_world,
+            centre: self.centre.as_vec3(),
+            texel: (2.0 * self.reach.x / f64::from(SIDE)) as f32,
+        }
     }
 
     fn uniform(&self) -> ViewUniform {
         let clip_from_view = Mat4::from_translation(Vec3::Z * 0.5) * Mat4::from_scale(self.scale().as_vec3());
-        ViewUniform { clip_from_view, view_from_world: padded(self.light_from_world), eye: self.centre.as_vec3(), ..Default::default() }
+        ViewUniform {
+            clip_from_view,
+            view_from_world: padded(self.light_from_world),
+            eye: self.centre.as_vec3(),
+            ..Default::default()
+        }
     }
 
     fn frustum(&self) -> Frustum {
         let axes = [self.light_from_world.row(0), self.light_from_world.row(1)];
-        Frustum(axes.into_iter().flat_map(|axis| [axis, -axis]).map(|inwards| inwards.extend(self.reach.x - inwards.dot(self.centre))).collect())
+        Frustum(
+            axes.into_iter()
+                .flat_map(|axis| [axis, -axis])
+                .map(|inwards| inwards.extend(self.reach.x - inwards.dot(self.centre)))
+                .collect(),
+        )
     }
 }
 
@@ -80,7 +94,9 @@ fn tiles_for(shot: &Shot, view: &View, room: RoomId, most: usize) -> Vec<Tile> {
     if bounds.is_empty() {
         return Vec::new();
     }
-    let light_from_world = DMat3::from_quat(Viewpoint::facing(-shot.world.scene.light.towards_sun(), DVec3::Y).unwrap_or_default()).transpose();
+    let light_from_world =
+        DMat3::from_quat(Viewpoint::facing(-shot.world.scene.light.towards_sun(), DVec3::Y).unwrap_or_default())
+            .transpose();
     let lit = Bounds::around(bounds.corners().map(|corner| light_from_world * corner));
     let whole = lit.size().truncate().max_element() * 0.51 + 1e-3;
 
@@ -109,7 +125,8 @@ fn tiles_for(shot: &Shot, view: &View, room: RoomId, most: usize) -> Vec<Tile> {
         let ahead = if shot.viewpoint.lens.is_orthographic() { distance } else { distance + 0.55 * reach };
         let snapped = (light_from_world * (eye + forward * ahead) / (reach / 4.0)).round() * (reach / 4.0);
         let (centre, reach) = if covers_all { (lit.centre(), whole) } else { (snapped.with_z(lit.centre().z), reach) };
-        let (centre, reach) = (light_from_world.transpose() * centre, DVec3::new(reach, reach, lit.size().z * 0.51 + 1.0));
+        let (centre, reach) =
+            (light_from_world.transpose() * centre, DVec3::new(reach, reach, lit.size().z * 0.51 + 1.0));
         tiles.push(Tile { room, casters: casters.finish(), light_from_world, centre, reach });
         if covers_all {
             break;
@@ -119,10 +136,18 @@ fn tiles_for(shot: &Shot, view: &View, room: RoomId, most: usize) -> Vec<Tile> {
 }
 
 impl Shadows {
-    pub fn plan(&mut self, gpu: &Gpu, shot: &Shot, views: &[View], surfaces: &Surfaces, uniforms: &mut Uniforms) -> ShadowPlan {
+    pub fn plan(
+        &mut self,
+        gpu: &Gpu,
+        shot: &Shot,
+        views: &[View],
+        surfaces: &Surfaces,
+        uniforms: &mut Uniforms,
+    ) -> ShadowPlan {
         let mut plan = ShadowPlan::default();
         let mut tiles: Vec<Tile> = Vec::new();
-        let mut by_size: Vec<_> = views.iter().filter(|_| shot.pass == super::Pass::Color && shot.world.scene.light.shadows).collect();
+        let mut by_size: Vec<_> =
+            views.iter().filter(|_| shot.pass == super::Pass::Color && shot.world.scene.light.shadows).collect();
         by_size.sort_by_key(|view| std::cmp::Reverse(view.rect.size().element_product()));
         let mut rooms = BTreeMap::new();
         for (view, room) in by_size.into_iter().filter_map(|view| Some((view, view.room?))) {
@@ -138,7 +163,11 @@ impl Shadows {
         // Some backends take a texture of one layer to be no array.
         let layers = tiles.len().max(2) as u32;
         if self.texture.as_ref().is_none_or(|texture| texture.depth_or_array_layers() < layers) {
-            let mut descriptor = texture_descriptor(UVec2::splat(SIDE), wgpu::TextureFormat::Depth32Float, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            let mut descriptor = texture_descriptor(
+                UVec2::splat(SIDE),
+                wgpu::TextureFormat::Depth32Float,
+                wgpu::TextureUsages::RENDER_ATTACHMENT,
+            );
             descriptor.size.depth_or_array_layers = layers;
             (self.texture, self.held) = (Some(gpu.device.create_texture(&descriptor)), Default::default());
         }
@@ -153,7 +182,14 @@ impl Shadows {
     }
 
     /// Draws the tiles that changed, and gives all of them.
-    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, timer: &mut Timer, plan: &ShadowPlan, surfaces: &Surfaces, uniforms: &wgpu::BindGroup) -> wgpu::TextureView {
+    pub fn draw(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        timer: &mut Timer,
+        plan: &ShadowPlan,
+        surfaces: &Surfaces,
+        uniforms: &wgpu::BindGroup,
+    ) -> wgpu::TextureView {
         let texture = self.texture.as_ref().expect("`plan` makes the texture");
         for (layer, uniform, draws) in &plan.redraws {
             let view = texture.create_view(&wgpu::TextureViewDescriptor {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use super::kernels::{Combine, Table};
-use super::{Shot, style_number};
+use super::{Pass, Shot, style_number};
 use crate::scene::{Color, Edge, Halo, Kernel, Kind, Method, Shaping, Source, Style};
 use crate::world::NodeId;
 
@@ -20,25 +20,25 @@ pub struct StyleData {
     pub halo_width: f32,
     behind_color: Vec3,
     pub halo_glow: f32,
+    edges: [u32; 4],
     fade: Vec2,
-    first_edge: u32,
-    pub edge_count: u32,
     angle_hue: u32,
     pub soften: f32,
     grain: f32,
     reach: i32,
+    unused: [u32; 2],
 }
 
 /// Matches `edges.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct EdgeData {
-    source: u32,
     combine: u32,
     first_tap: u32,
     tap_count: u32,
     spacing: i32,
     is_power: u32,
+    unused: u32,
     shaping: Vec2,
 }
 
@@ -74,7 +74,9 @@ pub struct StyleTables {
     /// Nothing, then the world's nodes.
     pub nodes: Vec<NodeData>,
     pub scene_style: u32,
-    pub has_lines: bool,
+    /// For each source, whether a style in use has an edge on it.
+    pub sources: [bool; 4],
+    pub has_paper: bool,
     pub has_node_styles: bool,
 }
 
@@ -89,14 +91,22 @@ impl StyleTables {
         let selection = selection_style();
         let styles: Vec<&Style> = world.scene.styles.values().chain(shot.tried_style).chain([&selection]).collect();
         let own = world.style_index(world.scene.style.as_deref());
-        let scene_style = shot.tried_style.map(|_| world.scene.styles.len()).or(own).map_or(0, |index| index as u32 + 1);
+        let scene_style =
+            shot.tried_style.map(|_| world.scene.styles.len()).or(own).map_or(0, |index| index as u32 + 1);
         let mut tables = Self { styles: vec![StyleData::default()], scene_style, ..Self::default() };
-        styles.iter().for_each(|style| tables.add(style, shot.scale as f32));
+        styles.iter().for_each(|style| tables.add(style, shot));
 
-        let on_nodes = (0..world.nodes.len()).map(|node| style_number(world, node)).filter(|&style| style != 0);
+        let on_nodes = (0..world.nodes.len())
+            .map(|node| style_number(world, node))
+            .filter(|&style| style != 0 && shot.pass != Pass::Response);
         for used in on_nodes.chain([scene_style]) {
             let style = tables.styles[used as usize];
-            tables.has_lines |= style.edge_count > 0;
+            tables
+                .sources
+                .iter_mut()
+                .zip(style.edges)
+                .for_each(|(is_used, range)| *is_used |= range >> 16 > range & 0xffff);
+            tables.has_paper |= style.paper.w > 0.0;
             tables.has_node_styles |= used != scene_style;
             // The empty style holds the most that any other asks for.
             tables.styles[0].reach = tables.styles[0].reach.max(style.reach);
@@ -111,7 +121,9 @@ impl StyleTables {
         self.nodes = vec![NodeData::default(); world.nodes.len() + 1];
         let mark = |group: NodeId, style: u32| {
             let halo = style.checked_sub(1).and_then(|index| styles[index as usize].halo);
-            halo.map_or(0, |halo| (group as u32 + 1) << 8 | if halo.behind_color.is_some() { SHOWS_BEHIND | style } else { style })
+            halo.map_or(0, |halo| {
+                (group as u32 + 1) << 8 | if halo.behind_color.is_some() { SHOWS_BEHIND | style } else { style }
+            })
         };
         // All that is below a node with a style shares one outline.
         let mut bearers: HashMap<NodeId, NodeId> = HashMap::new();
@@ -120,7 +132,8 @@ impl StyleTables {
                 Kind::Object(object) => object.ground,
                 kind => matches!(kind, Kind::Trail(_) | Kind::Hole(_)),
             };
-            let above = placed.parent.filter(|&parent| placed.node.style.is_none() && world.nodes[parent].room == placed.room);
+            let above =
+                placed.parent.filter(|&parent| placed.node.style.is_none() && world.nodes[parent].room == placed.room);
             let bearer = above.and_then(|parent| bearers.get(&parent).copied()).unwrap_or(id);
             let is_portal = matches!(placed.node.kind, Kind::Portal(_));
             bearers.extend(placed.style.filter(|_| !is_portal).map(|_| (id, bearer)));
@@ -134,14 +147,20 @@ impl StyleTables {
             self.nodes[id + 1] = NodeData { marks: [halo, 0], is_ghost: is_ghost.into(), is_ground: is_ground.into() };
         }
         for &selected in &shot.overlay.selected {
-            let family = world.nodes[selected].family.clone().filter(|&id| world.nodes[id].room == world.nodes[selected].room);
+            let family =
+                world.nodes[selected].family.clone().filter(|&id| world.nodes[id].room == world.nodes[selected].room);
             family.for_each(|id| self.nodes[id + 1].marks[1] = mark(selected, styles.len() as u32));
         }
     }
 
-    fn add(&mut self, style: &Style, scale: f32) {
-        let first_edge = self.edges.len() as u32;
-        let reach = style.edges.iter().map(|edge| self.add_edge(edge, scale)).max().unwrap_or(0);
+    fn add(&mut self, style: &Style, shot: &Shot) {
+        let (scale, mut reach) = (shot.scale as f32, 0);
+        let edges = [Source::Depth, Source::Normal, Source::Color, Source::Mask].map(|source| {
+            let first = self.edges.len() as u32;
+            let wanted = style.edges.iter().take(if shot.pass == Pass::Response { 1 } else { usize::MAX });
+            wanted.filter(|edge| edge.source == source).for_each(|edge| reach = self.add_edge(edge, scale).max(reach));
+            first | (self.edges.len() as u32) << 16
+        });
         let halo = style.halo.unwrap_or(Halo::new());
         self.styles.push(StyleData {
             color: style.color.linear(),
@@ -152,8 +171,8 @@ impl StyleTables {
             behind_color: halo.behind_color.unwrap_or(halo.color).linear(),
             halo_glow: halo.glow as f32 * scale,
             fade: style.fade.map_or(Vec2::ZERO, |(start, end)| Vec2::new(start as f32, (end * 1.0001 + 1e-4) as f32)),
-            first_edge,
-            edge_count: style.edges.len() as u32,
+            edges,
+            unused: [0; 2],
             angle_hue: style.angle_hue.into(),
             soften: style.soften as f32 * scale,
             grain: style.grain as f32,
@@ -168,14 +187,20 @@ impl StyleTables {
         let divisor = if method == Method::Difference { 1.0 } else { table.peak() };
         let first_tap = self.taps.len();
         for (row, column) in (0..25).filter(|&i| i != 12).map(|i| (i / 5, i % 5)) {
-            let (gradient, weight) = (table.gradient_at(row, column).as_vec2(), (table.weights[row][column] / divisor) as f32);
+            let (gradient, weight) =
+                (table.gradient_at(row, column).as_vec2(), (table.weights[row][column] / divisor) as f32);
             if weight != 0.0 || gradient != Vec2::ZERO {
-                self.taps.push(TapData { offset: IVec2::new(column as i32, row as i32) - 2, gradient, weight, unused: 0.0 });
+                self.taps.push(TapData {
+                    offset: IVec2::new(column as i32, row as i32) - 2,
+                    gradient,
+                    weight,
+                    unused: 0.0,
+                });
             }
         }
         let spacing = (edge.width as f32 * scale).round().max(1.0) as i32;
         self.edges.push(EdgeData {
-            source: edge.source as u32,
+            unused: 0,
             combine: match (method, table.combine) {
                 (Method::Magnitude, Combine::Gradient) => 0,
                 (Method::Magnitude, Combine::SumOfDistances) => 1,

@@ -39,9 +39,10 @@ struct PieceData {
 
 impl PieceData {
     fn new(world: &World, piece: &Piece) -> Self {
-        let (material, transform, ink) = (&piece.material, &piece.solid.world_from_mesh, piece.ink.unwrap_or(Ink::new()));
+        let (material, transform, ink) =
+            (&piece.material, &piece.solid.world_from_mesh, piece.ink.unwrap_or(Ink::new()));
         let is_mirrored = transform.matrix3.determinant() < 0.0;
-        let flags = [(material.color_map.is_some(), 0), (ink.soft, 1), (ink.emissive, 2), (is_mirrored, 3), (material.unlit, 30)];
+        let flags = [(ink.soft, 1), (ink.emissive, 2), (is_mirrored, 3), (material.unlit, 30)];
         Self {
             axes: padded(transform.matrix3),
             origin: transform.translation.as_vec3(),
@@ -49,7 +50,9 @@ impl PieceData {
             color: material.color,
             uv_transform: material.color_map.as_ref().map_or(Affine2::IDENTITY, |map| map.uv_transform).to_cols_array(),
             alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
-            flags: flags.iter().fold(style_number(world, piece.node) << 24, |flags, &(is_set, bit)| flags | u32::from(is_set) << bit),
+            flags: flags
+                .iter()
+                .fold(style_number(world, piece.node) << 24, |flags, &(is_set, bit)| flags | u32::from(is_set) << bit),
             ink_color: ink.color.linear(),
             ink_threshold: ink.threshold as f32,
             ink_widths: Vec2::new(ink.width as f32, ink.outer_width as f32),
@@ -69,6 +72,8 @@ struct Resources {
     mesh: Stamp,
     texture: wgpu::BindGroup,
     is_cut_out: bool,
+    /// As in `surfaces.wgsl`.
+    detail: usize,
 }
 
 pub struct SurfaceDraw {
@@ -85,7 +90,7 @@ pub enum Purpose {
 
 pub struct Surfaces {
     /// Each pair is without, then with, discarding.
-    paint: [wgpu::RenderPipeline; 2],
+    paint: [[wgpu::RenderPipeline; 2]; 3],
     shadow: [wgpu::RenderPipeline; 2],
     xray: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
@@ -97,16 +102,23 @@ pub struct Surfaces {
 
 impl Surfaces {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout, textures: &Textures) -> Self {
-        let (module, layout) = (gpu.module(pipelines::SURFACES), gpu.layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[STORAGE]));
+        let (module, layout) =
+            (gpu.module(pipelines::SURFACES), gpu.layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[STORAGE]));
         let groups = [uniforms, &layout, &textures.layout];
-        let base = Raster { buffers: &[POSITIONS, ATTRIBUTES], ..Raster::new(&module, &groups) }.depth(GreaterEqual, true);
+        let base =
+            Raster { buffers: &[POSITIONS, ATTRIBUTES], ..Raster::new(&module, &groups) }.depth(GreaterEqual, true);
         let painting = base.clone().shaders("place", "paint").writing(3);
         let shadow = base.clone().into_targets(&[]);
         let data = Growing::new(gpu, wgpu::BufferUsages::STORAGE);
         Self {
-            paint: [Raster { constants: &[("discards", 0.0)], ..painting.clone() }.build(gpu), painting.build(gpu)],
+            paint: [0.0, 1.0, 2.0].map(|detail| {
+                [0.0, 1.0].map(|discards| {
+                    Raster { constants: &[("discards", discards), ("detail", detail)], ..painting.clone() }.build(gpu)
+                })
+            }),
             shadow: [
-                Raster { vertex: "place_for_depth", fragment: None, buffers: &[POSITIONS], ..shadow.clone() }.build(gpu),
+                Raster { vertex: "place_for_depth", fragment: None, buffers: &[POSITIONS], ..shadow.clone() }
+                    .build(gpu),
                 shadow.shaders("place", "cut_out_shadow").build(gpu),
             ],
             xray: base.into_targets(&[XRAY_FORMAT]).shaders("place", "xray").build(gpu),
@@ -121,7 +133,9 @@ impl Surfaces {
     /// Uploads the meshes of pieces and windows that are new, and drops those that are gone.
     pub fn update(&mut self, gpu: &Gpu, world: &World, textures: &mut Textures) {
         let mut old = std::mem::take(&mut self.meshes);
-        for solid in world.pieces.iter().map(|piece| &piece.solid).chain(world.portals.iter().map(|portal| &portal.window)) {
+        for solid in
+            world.pieces.iter().map(|piece| &piece.solid).chain(world.portals.iter().map(|portal| &portal.window))
+        {
             let made = || old.remove(&solid.mesh.stamp).unwrap_or_else(|| Arc::new(GpuMesh::chunked(gpu, &solid.mesh)));
             self.meshes.entry(solid.mesh.stamp).or_insert_with(made);
         }
@@ -129,6 +143,7 @@ impl Surfaces {
             mesh: piece.solid.mesh.stamp,
             texture: textures.group(gpu, piece.material.color_map.as_ref()),
             is_cut_out: piece.material.alpha_cutoff.is_some(),
+            detail: piece.material.color_map.as_ref().map_or(0, |_| 1 + usize::from(piece.ink.is_some())),
         };
         self.resources = world.pieces.iter().map(resources).collect();
         self.data.fill(gpu, &world.pieces.iter().map(|piece| PieceData::new(world, piece)).collect::<Vec<_>>());
@@ -141,11 +156,18 @@ impl Surfaces {
         for index in pieces.filter(|&index| frustum.meets(world.pieces[index].solid.bounds)) {
             let (solid, piece) = (&world.pieces[index].solid, index as u32);
             let mesh = &self.meshes[&solid.mesh.stamp];
-            let seen = mesh.chunks.iter().filter(|(_, bounds)| frustum.meets(bounds.transformed(&solid.world_from_mesh)));
+            let seen =
+                mesh.chunks.iter().filter(|(_, bounds)| frustum.meets(bounds.transformed(&solid.world_from_mesh)));
             for indices in seen.map(|(indices, _)| indices).chain(mesh.chunks.is_empty().then_some(&mesh.all)) {
                 match draws.last_mut() {
-                    Some(last) if last.pieces == (piece..piece + 1) && last.indices.end == indices.start => last.indices.end = indices.end,
-                    Some(last) if last.pieces.end == piece && last.indices == *indices && self.resources[index - 1] == self.resources[index] => {
+                    Some(last) if last.pieces == (piece..piece + 1) && last.indices.end == indices.start => {
+                        last.indices.end = indices.end
+                    }
+                    Some(last)
+                        if last.pieces.end == piece
+                            && last.indices == *indices
+                            && self.resources[index - 1] == self.resources[index] =>
+                    {
                         last.pieces.end += 1;
                     }
                     _ => draws.push(SurfaceDraw { pieces: piece..piece + 1, indices: indices.clone() }),
@@ -162,7 +184,9 @@ impl Surfaces {
             let resources = &self.resources[draw.pieces.start as usize];
             if bound.replace(resources) != Some(resources) {
                 pass.set_pipeline(match purpose {
-                    Purpose::Paint { discards } => &self.paint[usize::from(discards || resources.is_cut_out)],
+                    Purpose::Paint { discards } => {
+                        &self.paint[resources.detail][usize::from(discards || resources.is_cut_out)]
+                    }
                     Purpose::Shadow => &self.shadow[usize::from(resources.is_cut_out)],
                     Purpose::Xray => &self.xray,
                 });

@@ -25,14 +25,17 @@ impl Textures {
     pub fn new(gpu: &Gpu) -> Self {
         let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let layout = gpu.layout(wgpu::ShaderStages::FRAGMENT, &[FILTERED, sampler]);
-        let shrinker = wgpu::util::TextureBlitterBuilder::new(&gpu.device, FORMAT).sample_type(FilterMode::Linear).build();
+        let shrinker =
+            wgpu::util::TextureBlitterBuilder::new(&gpu.device, FORMAT).sample_type(FilterMode::Linear).build();
         let white = upload(gpu, &shrinker, &RgbaImage::from_pixel(1, 1, image::Rgba([255; 4])));
         let white = bind(gpu, &layout, &white, [Wrap::Repeat; 2], false);
         Self { layout, shrinker, white, uploaded: HashMap::new(), groups: HashMap::new() }
     }
 
     pub fn group(&mut self, gpu: &Gpu, map: Option<&Map>) -> wgpu::BindGroup {
-        let Some((map, pixels)) = map.and_then(|map| Some((map, map.texture.pixels().ok()?))) else { return self.white.clone() };
+        let Some((map, pixels)) = map.and_then(|map| Some((map, map.texture.pixels().ok()?))) else {
+            return self.white.clone();
+        };
         let view = self.uploaded.entry(map.texture.stamp).or_insert_with(|| upload(gpu, &self.shrinker, pixels));
         let key = (map.texture.stamp, map.wrap, map.nearest);
         self.groups.entry(key).or_insert_with(|| bind(gpu, &self.layout, view, map.wrap, map.nearest)).clone()
@@ -44,7 +47,13 @@ impl Textures {
     }
 }
 
-fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, view: &wgpu::TextureView, wrap: [Wrap; 2], nearest: bool) -> wgpu::BindGroup {
+fn bind(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    view: &wgpu::TextureView,
+    wrap: [Wrap; 2],
+    nearest: bool,
+) -> wgpu::BindGroup {
     let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
@@ -63,12 +72,22 @@ fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, view: &wgpu::TextureView, wra
 
 fn upload(gpu: &Gpu, shrinker: &wgpu::util::TextureBlitter, pixels: &RgbaImage) -> wgpu::TextureView {
     let size = UVec2::from(pixels.dimensions()).min(UVec2::splat(gpu.device.limits().max_texture_dimension_2d));
-    let pixels = if size == pixels.dimensions().into() { Cow::Borrowed(pixels) } else { Cow::Owned(image::imageops::thumbnail(pixels, size.x, size.y)) };
+    let pixels = if size == pixels.dimensions().into() {
+        Cow::Borrowed(pixels)
+    } else {
+        Cow::Owned(image::imageops::thumbnail(pixels, size.x, size.y))
+    };
     let levels = size.max_element().ilog2() + 1;
     let descriptor = texture_descriptor(size, FORMAT, TextureUsages::COPY_DST | TextureUsages::RENDER_ATTACHMENT);
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor { mip_level_count: levels, ..descriptor });
     gpu.write(&texture, pixels.as_raw());
-    let level = |base_mip_level| texture.create_view(&wgpu::TextureViewDescriptor { base_mip_level, mip_level_count: Some(1), ..Default::default() });
+    let level = |base_mip_level| {
+        texture.create_view(&wgpu::TextureViewDescriptor {
+            base_mip_level,
+            mip_level_count: Some(1),
+            ..Default::default()
+        })
+    };
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     (1..levels).for_each(|smaller| shrinker.copy(&gpu.device, &mut encoder, &level(smaller - 1), &level(smaller)));
     gpu.queue.submit([encoder.finish()]);
@@ -78,7 +97,11 @@ fn upload(gpu: &Gpu, shrinker: &wgpu::util::TextureBlitter, pixels: &RgbaImage) 
 impl Gpu {
     /// Fills a texture's first level.
     pub(super) fn write(&self, texture: &wgpu::Texture, bytes: &[u8]) {
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(bytes.len() as u32 / texture.height()), rows_per_image: None };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(bytes.len() as u32 / texture.height()),
+            rows_per_image: None,
+        };
         self.queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());
     }
 }

@@ -15,7 +15,8 @@ impl Timer {
         if !is_running || !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             self.queries = None;
         } else if self.queries.is_none() {
-            let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * MOST_PASSES };
+            let descriptor =
+                wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * MOST_PASSES };
             self.queries = Some(gpu.device.create_query_set(&descriptor));
         }
     }
@@ -36,10 +37,18 @@ impl Timer {
 
     pub(super) fn render_pass(&mut self, name: &'static str) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
         let (query_set, first) = self.claim(name)?;
-        Some(wgpu::RenderPassTimestampWrites { query_set, beginning_of_pass_write_index: Some(first), end_of_pass_write_index: Some(first + 1) })
+        Some(wgpu::RenderPassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
+        })
     }
 
-    pub(super) fn compute_pass<'e>(&mut self, encoder: &'e mut wgpu::CommandEncoder, name: &'static str) -> wgpu::ComputePass<'e> {
+    pub(super) fn compute_pass<'e>(
+        &mut self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        name: &'static str,
+    ) -> wgpu::ComputePass<'e> {
         let timestamp_writes = self.claim(name).map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(first),

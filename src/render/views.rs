@@ -102,8 +102,14 @@ impl View {
             Lens::Perspective { .. } => DVec4::new(axis.x, axis.y, offset, 0.0),
             Lens::Orthographic { .. } => DVec4::new(axis.x, axis.y, 0.0, -offset),
         };
-        let sides = [side(DVec2::X, top_left.x), side(-DVec2::X, -bottom_right.x), side(DVec2::Y, bottom_right.y), side(-DVec2::Y, -top_left.y)];
-        let planes = sides.into_iter().chain([DVec4::NEG_Z]).map(|plane| DMat4::from(view_from_world).transpose() * plane);
+        let sides = [
+            side(DVec2::X, top_left.x),
+            side(-DVec2::X, -bottom_right.x),
+            side(DVec2::Y, bottom_right.y),
+            side(-DVec2::Y, -top_left.y),
+        ];
+        let planes =
+            sides.into_iter().chain([DVec4::NEG_Z]).map(|plane| DMat4::from(view_from_world).transpose() * plane);
         Self {
             room: Some(shot.viewpoint.room),
             world_from_view,
@@ -140,11 +146,16 @@ impl View {
     fn rect_of_hull(&self, corners: &[DVec3], margin: f64) -> Option<Rect> {
         let seen: Vec<_> = corners.iter().map(|&corner| self.view_from_world.transform_point3(corner)).collect();
         let (ahead, behind): (Vec<DVec3>, Vec<DVec3>) = seen.iter().partition(|point| -point.z >= NEAREST_WINDOW);
-        let crossings = ahead.iter().flat_map(|&a| behind.iter().map(move |&b| a.lerp(b, (-NEAREST_WINDOW - a.z) / (b.z - a.z))));
+        let crossings =
+            ahead.iter().flat_map(|&a| behind.iter().map(move |&b| a.lerp(b, (-NEAREST_WINDOW - a.z) / (b.z - a.z))));
         let pixel = |point: DVec3| self.size / 2.0 + DVec2::new(point.x, -point.y) / self.pixel_size(-point.z);
         let pixels = ahead.iter().copied().chain(crossings).map(pixel);
-        let (min, max) = pixels.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), pixel| (min.min(pixel), max.max(pixel)));
-        let rect = Rect { min: (min - margin - 1.0).as_uvec2().max(self.rect.min), max: (max + margin + 2.0).as_uvec2().min(self.rect.max) };
+        let (min, max) =
+            pixels.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), pixel| (min.min(pixel), max.max(pixel)));
+        let rect = Rect {
+            min: (min - margin - 1.0).as_uvec2().max(self.rect.min),
+            max: (max + margin + 2.0).as_uvec2().min(self.rect.max),
+        };
         rect.min.cmplt(rect.max).all().then_some(rect)
     }
 
@@ -157,7 +168,10 @@ impl View {
             return None;
         }
         let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
-        let rect = self.rect_of_hull(&corners.map(|(x, y)| portal.window.world_from_mesh.transform_point3(DVec3::new(x, y, 0.0))), 0.0)?;
+        let rect = self.rect_of_hull(
+            &corners.map(|(x, y)| portal.window.world_from_mesh.transform_point3(DVec3::new(x, y, 0.0))),
+            0.0,
+        )?;
         let plane = |normal: DVec3, point: DVec3| Some(normal.extend(-normal.dot(point) - CLIP_MARGIN));
         let (level, links) = (self.level + 1, self.links + u32::from(portal.link.is_some()));
         let (room, beyond) = match portal.link.map(|link| &shot.world.portals[link]) {
@@ -174,7 +188,14 @@ impl View {
         };
         let inherited = if portal.link.is_some() { shot.world.scene.background } else { self.background };
         let room = room.filter(|_| level <= limits::RECURSION);
-        Some(Self { room, level, links, background: portal.portal.background.or(inherited), portal: Some(index), ..beyond })
+        Some(Self {
+            room,
+            level,
+            links,
+            background: portal.portal.background.or(inherited),
+            portal: Some(index),
+            ..beyond
+        })
     }
 
     pub fn uniform(&self, index: usize, shared: ViewUniform) -> ViewUniform {
@@ -182,7 +203,9 @@ impl View {
             view_from_world: padded(self.view_from_world.matrix3),
             eye: self.world_from_view.translation.as_vec3(),
             index: index as u32,
-            clip_plane: self.clip_plane.map_or(Vec4::W, |plane| (DMat4::from(self.world_from_view).transpose() * plane).as_vec4()),
+            clip_plane: self
+                .clip_plane
+                .map_or(Vec4::W, |plane| (DMat4::from(self.world_from_view).transpose() * plane).as_vec4()),
             ..shared
         }
     }
@@ -197,8 +220,13 @@ pub fn plan(shot: &Shot) -> Vec<View> {
     let mut views = vec![root];
     let mut next = 0;
     while let Some(view) = views.get(next) {
-        let here = world.portals.iter().enumerate().filter(|(_, portal)| Some(world.nodes[portal.node].room) == view.room && shot.shows(portal.node));
-        let mut found: Vec<_> = here.filter_map(|(index, portal)| Some((view.through(shot, index, portal)?, portal))).collect();
+        let here = world
+            .portals
+            .iter()
+            .enumerate()
+            .filter(|(_, portal)| Some(world.nodes[portal.node].room) == view.room && shot.shows(portal.node));
+        let mut found: Vec<_> =
+            here.filter_map(|(index, portal)| Some((view.through(shot, index, portal)?, portal))).collect();
         let distance = |portal: &PlacedPortal| portal.window.bounds.distance_to(view.world_from_view.translation);
         found.sort_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
         for (mut beyond, _) in found.into_iter().take(2 * MOST_VIEWS - 1 - views.len()) {
@@ -230,6 +258,12 @@ pub fn projection(shot: &Shot, views: &[View], jitter: DVec2) -> ViewUniform {
         }
     };
     let shift = jitter * DVec2::new(-2.0, 2.0) / size;
-    let rows = DMat4::from_cols(DVec4::X * zoom.x + w_row * shift.x, DVec4::Y * zoom.y + w_row * shift.y, depth_row, w_row);
-    ViewUniform { clip_from_view: rows.transpose().as_mat4(), near: near as f32, ortho_range: ortho_range as f32, ..Default::default() }
+    let rows =
+        DMat4::from_cols(DVec4::X * zoom.x + w_row * shift.x, DVec4::Y * zoom.y + w_row * shift.y, depth_row, w_row);
+    ViewUniform {
+        clip_from_view: rows.transpose().as_mat4(),
+        near: near as f32,
+        ortho_range: ortho_range as f32,
+        ..Default::default()
+    }
 }

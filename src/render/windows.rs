@@ -22,11 +22,16 @@ pub struct Windows {
 impl Windows {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
         let (module, groups) = (gpu.module(pipelines::WINDOWS), [uniforms]);
-        let opening = Raster { buffers: &[POSITIONS], ..Raster::new(&module, &groups) }.shaders("place", "at_own_depth");
+        let opening =
+            Raster { buffers: &[POSITIONS], ..Raster::new(&module, &groups) }.shaders("place", "at_own_depth");
         Self {
             enter: opening.clone().depth(Greater, false).then_stencil(DecrementWrap, LEVEL_BITS).build(gpu),
             empty: Raster::new(&module, &groups).shaders("cover", "empty").depth(Always, true).writing(3).build(gpu),
-            leave: opening.depth(Always, true).where_stencil(Greater, LEVEL_BITS).then_stencil(Replace, LEVEL_BITS).build(gpu),
+            leave: opening
+                .depth(Always, true)
+                .where_stencil(Greater, LEVEL_BITS)
+                .then_stencil(Replace, LEVEL_BITS)
+                .build(gpu),
         }
     }
 }

@@ -32,7 +32,8 @@ fn replace(name: &mut String, old: &str, new: &str) {
 
 /// `wanted`, or else the first of "wanted 2", "wanted 3" and so on that is not taken.
 pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let stem = wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
+    let stem =
+        wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
     let numbered = (2..).map(|number| format!("{stem} {number}"));
     std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
@@ -80,26 +81,14 @@ impl Scene {
     fn siblings_mut(&mut self, name: &str) -> Option<(&mut Vec<Arc<Node>>, usize)> {
         let mut route = route(&self.nodes, name)?;
         let place = route.pop()?;
-        Some((route.into_iter().fold(&mut self.nodes, |nodes, index| &mut Arc::make_mut(&mut nodes[index]).children), place))
+        Some((
+            route.into_iter().fold(&mut self.nodes, |nodes, index| &mut Arc::make_mut(&mut nodes[index]).children),
+            place,
+        ))
     }
 
     pub fn node_mut(&mut self, name: &str) -> Option<&mut Node> {
         self.siblings_mut(name).map(|(siblings, place)| Arc::make_mut(&mut siblings[place]))
-    }
-
-    /// The nodes from the top of the tree down to the named one, itself included.
-    pub fn lineage(&self, name: &str) -> Vec<&Arc<Node>> {
-        let mut nodes = &self.nodes;
-        let descend = |index: usize| {
-            let node = &nodes[index];
-            nodes = &node.children;
-            node
-        };
-        route(&self.nodes, name).into_iter().flatten().map(descend).collect()
-    }
-
-    pub fn parent_of(&self, name: &str) -> Option<&Arc<Node>> {
-        self.lineage(name).into_iter().rev().nth(1)
     }
 
     /// Puts a node under `parent`, or at the top, ahead of the child named `before` or else last.

@@ -20,8 +20,12 @@ fn options() -> ron::Options {
 
 /// Reads a scene. It may still have problems: see [`super::validate`].
 pub fn load(file: &Path) -> Result<Scene, Error> {
-    let bytes = files::read(file, limits::SCENE_BYTES).map_err(|cause| Error::in_file(file, cause))?;
-    files::text(&bytes).map_err(|cause| cause.to_string()).and_then(|text| parse(&text)).map_err(|cause| Error::in_file(file, cause))
+    parse(&read(file)?).map_err(|cause| Error::in_file(file, cause))
+}
+
+pub fn read(file: &Path) -> Result<String, Error> {
+    let text = files::read(file, limits::SCENE_BYTES).and_then(|bytes| Ok(files::text(&bytes)?.into_owned()));
+    text.map_err(|cause| Error::in_file(file, cause))
 }
 
 pub fn parse(text: &str) -> Result<Scene, String> {
@@ -29,9 +33,9 @@ pub fn parse(text: &str) -> Result<Scene, String> {
         return Err("the file is empty; the smallest scene is `(version: 1)`".to_owned());
     }
     match version_of(text) {
-        Some(version) if version > VERSION.into() => {
-            Err(format!("`version` is {version}, which is newer than this Stencilfoot reads ({VERSION}): update Stencilfoot"))
-        }
+        Some(version) if version > VERSION.into() => Err(format!(
+            "`version` is {version}, which is newer than this Stencilfoot reads ({VERSION}): update Stencilfoot"
+        )),
         Some(0) => Err("`version` must be at least 1".to_owned()),
         _ => options().with_default_extension(EXTENSIONS).from_str(text).map_err(|error| describe(&error, text)),
     }
@@ -77,7 +81,11 @@ fn version_of(text: &str) -> Option<u64> {
 
     let version = Cell::new(None);
     // Stopping early is an error to ron; a real one is reported by the full parse.
-    let _ = ron::Deserializer::from_str_with_options(text, &options()).ok()?.deserialize_struct("Scene", &[], Finder(&version));
+    let _ = ron::Deserializer::from_str_with_options(text, &options()).ok()?.deserialize_struct(
+        "Scene",
+        &[],
+        Finder(&version),
+    );
     version.get()
 }
 

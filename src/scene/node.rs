@@ -75,11 +75,6 @@ impl Node {
         Self { position, ..self }
     }
 
-    /// This node and all below it.
-    pub fn family(&self) -> impl Iterator<Item = &Node> {
-        std::iter::once(self).chain(walk(&self.children).map(Arc::as_ref))
-    }
-
     pub fn orientation(&self) -> DQuat {
         let radians = self.rotation.map(f64::to_radians);
         DQuat::from_euler(EulerRot::YXZ, radians.y, radians.x, radians.z)

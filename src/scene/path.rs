@@ -62,7 +62,9 @@ impl Anchor {
         *other = tidy(match self.mode {
             HandleMode::Free => *other,
             HandleMode::Mirrored => -offset,
-            HandleMode::Auto | HandleMode::Aligned => offset.try_normalize().map_or(*other, |along| -along * other.length()),
+            HandleMode::Auto | HandleMode::Aligned => {
+                offset.try_normalize().map_or(*other, |along| -along * other.length())
+            }
         });
         if self.mode == HandleMode::Auto {
             self.mode = HandleMode::Aligned;
@@ -81,7 +83,8 @@ pub fn resolved(anchors: &Anchors, closed: bool) -> Vec<Anchor> {
     for i in 0..count {
         if list[i].mode == HandleMode::Auto {
             let here = list[i].position;
-            let (mut back, mut ahead) = (here - list[(i + count - 1) % count].position, list[(i + 1) % count].position - here);
+            let (mut back, mut ahead) =
+                (here - list[(i + count - 1) % count].position, list[(i + 1) % count].position - here);
             if is_end(i) {
                 (back, ahead) = if i == 0 { (ahead, ahead) } else { (back, back) };
             }
@@ -109,6 +112,13 @@ pub fn cubics(anchors: &Anchors, closed: bool) -> Vec<Cubic> {
         Cubic([from.position, from.position + from.handle_out, to.position + to.handle_in, to.position])
     };
     (0..segments).map(|i| between(&list[i], &list[(i + 1) % list.len()])).collect()
+}
+
+/// Those of `segments` that exist. On an open path this reads only the anchors near them.
+pub fn cubics_in(anchors: &Anchors, closed: bool, segments: std::ops::Range<usize>) -> Vec<Cubic> {
+    let (first, end) = if closed { (0, anchors.len()) } else { (segments.start.saturating_sub(2), segments.end + 3) };
+    let near: Anchors = (first..end.min(anchors.len())).map(|index| anchors[index]).collect();
+    cubics(&near, closed).into_iter().skip(segments.start - first).take(segments.len()).collect()
 }
 
 /// Changes an anchor's mode, keeping its handles as far as the new mode allows.
@@ -167,7 +177,8 @@ pub fn fit(stroke: &[DVec3], tolerance: f64) -> Anchors {
         for (segment, cubic) in cubics(&anchors, false).into_iter().enumerate() {
             let line: Vec<DVec3> = cubic.polyline(24).collect();
             for (i, &point) in stroke.iter().enumerate().take(chosen[segment + 1]).skip(chosen[segment] + 1) {
-                let nearest = line.windows(2).map(|ends| crate::geometry::cast::nearest_on_segment(point, ends[0], ends[1]));
+                let nearest =
+                    line.windows(2).map(|ends| crate::geometry::cast::nearest_on_segment(point, ends[0], ends[1]));
                 let error = nearest.map(|near| near.distance(point)).fold(f64::INFINITY, f64::min);
                 if error > worst.0 {
                     worst = (error, Some((segment + 1, i)));
@@ -205,7 +216,10 @@ mod tests {
             for _ in 0..10 {
                 let distance = rng.f64() * before.length();
                 assert!(before.point(distance).distance(after.point(distance)) < 2e-4, "case {case}");
-                assert!(before.point(distance).distance(backwards.point(before.length() - distance)) < 1e-4, "case {case}");
+                assert!(
+                    before.point(distance).distance(backwards.point(before.length() - distance)) < 1e-4,
+                    "case {case}"
+                );
             }
         }
     }
@@ -217,7 +231,8 @@ mod tests {
             (HandleMode::Aligned, DVec3::new(0.0, 0.0, -2.0)),
             (HandleMode::Mirrored, DVec3::new(0.0, 0.0, -5.0)),
         ] {
-            let mut anchor = Anchor { handle_in: DVec3::X * -2.0, handle_out: DVec3::X, mode, ..Anchor::new(DVec3::ZERO) };
+            let mut anchor =
+                Anchor { handle_in: DVec3::X * -2.0, handle_out: DVec3::X, mode, ..Anchor::new(DVec3::ZERO) };
             anchor.set_handle(Handle::Out, DVec3::Z * 5.0);
             assert_eq!(anchor.handle_in, other, "{mode:?}");
         }

@@ -72,7 +72,9 @@ pub enum Kernel {
     LoG,
     DoG,
     /// Rows from the top. Each weight multiplies its tap's difference from the centre.
-    Custom { weights: [[f64; 3]; 3] },
+    Custom {
+        weights: [[f64; 3]; 3],
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

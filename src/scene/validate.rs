@@ -15,7 +15,13 @@ use super::{
 const SUGGESTIONS: usize = 20;
 
 pub fn validate(scene: &Scene) -> Vec<Problem> {
-    let mut check = Check { scene, nodes: HashMap::new(), layers: scene.known_layers(), culprit: Culprit::Scene, problems: Vec::new() };
+    let mut check = Check {
+        scene,
+        nodes: HashMap::new(),
+        layers: scene.known_layers(),
+        culprit: Culprit::Scene,
+        problems: Vec::new(),
+    };
     for node in scene.walk() {
         if check.nodes.insert(&node.name, node).is_some() {
             check.problems.push(Culprit::Node(node.name.clone()).error("another node has the same name"));
@@ -27,7 +33,8 @@ pub fn validate(scene: &Scene) -> Vec<Problem> {
         check.style(style);
     }
     if let Some(extra) = scene.styles.keys().nth(limits::STYLES) {
-        let message = format!("too many styles: the scene has {}, and the limit is {}", scene.styles.len(), limits::STYLES);
+        let message =
+            format!("too many styles: the scene has {}, and the limit is {}", scene.styles.len(), limits::STYLES);
         check.problems.push(Culprit::Style(extra.clone()).error(message));
     }
     for (name, prefab) in &scene.prefabs {
@@ -170,7 +177,9 @@ impl Check<'_> {
 
     fn anchors(&mut self, anchors: &Anchors) {
         let in_range = |vector: DVec3| vector.abs().cmple(DVec3::splat(*COORDINATE.end())).all();
-        let sound = |anchor: &&super::Anchor| in_range(anchor.position) && in_range(anchor.handle_in) && in_range(anchor.handle_out);
+        let sound = |anchor: &&super::Anchor| {
+            in_range(anchor.position) && in_range(anchor.handle_in) && in_range(anchor.handle_out)
+        };
         if let Some(anchor) = anchors.iter().find(|anchor| !sound(anchor)) {
             self.vector("position", anchor.position);
             self.vector("handle_in", anchor.handle_in);
@@ -247,9 +256,14 @@ impl Check<'_> {
         self.number("jitter.angle", trail.jitter.angle, 0.0..=180.0);
         self.number("jitter.scale", trail.jitter.scale, 0.0..=0.9);
         self.number("jitter.depth", trail.jitter.depth, 0.0..=0.9);
-        self.numbers("tweaks", trail.tweaks.iter().flat_map(|tweak| [tweak.nudge.x, tweak.nudge.y, tweak.turn]), COORDINATE);
+        self.numbers(
+            "tweaks",
+            trail.tweaks.iter().flat_map(|tweak| [tweak.nudge.x, tweak.nudge.y, tweak.turn]),
+            COORDINATE,
+        );
         for layer in trail.on.iter().flatten().filter(|layer| !self.layers.contains(layer.as_str())) {
-            let message = format!("`on`: nothing is on the layer \"{layer}\"{}", suggestion(layer, self.layers.iter().copied()));
+            let message =
+                format!("`on`: nothing is on the layer \"{layer}\"{}", suggestion(layer, self.layers.iter().copied()));
             self.problems.push(self.culprit.warning(message));
         }
     }

@@ -7,8 +7,12 @@ use crate::scene::{Camera, Kind, path, suggestion};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
     /// The vertical angle, in degrees.
-    Perspective { fov: f64 },
-    Orthographic { height: f64 },
+    Perspective {
+        fov: f64,
+    },
+    Orthographic {
+        height: f64,
+    },
 }
 
 /// Where a picture is taken from. It looks along its -Z.
@@ -39,7 +43,8 @@ impl Viewpoint {
     /// Facing `forward` with `up` as near to the top as can be. Straight down has -Z at the top.
     pub fn facing(forward: DVec3, up: DVec3) -> Option<DQuat> {
         let back = -forward.try_normalize()?;
-        let right = Some(up.cross(back)).filter(|right| right.length() > 1e-9 * up.length()).map_or(DVec3::X, DVec3::normalize);
+        let right =
+            Some(up.cross(back)).filter(|right| right.length() > 1e-9 * up.length()).map_or(DVec3::X, DVec3::normalize);
         Some(DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back)).normalize())
     }
 
@@ -80,7 +85,9 @@ impl Rig {
     pub fn position(&self, time: f64) -> DVec3 {
         match &self.rail {
             Some(rail) => rail.point(self.distance(rail, time)),
-            None => self.world_from_node.transform_point3(self.camera.rail.front().map_or(DVec3::ZERO, |only| only.position)),
+            None => self
+                .world_from_node
+                .transform_point3(self.camera.rail.front().map_or(DVec3::ZERO, |only| only.position)),
         }
     }
 
@@ -92,15 +99,25 @@ impl Rig {
         let position = self.position(time);
         let ahead = self.rail.as_ref().filter(|_| self.camera.look_ahead).map(|rail| {
             // A chord a metre long turns more gently than the tangent, and has a direction at corners.
-            let at = |distance: f64| rail.point(if self.camera.closed { distance.rem_euclid(rail.length().max(1e-9)) } else { distance });
+            let at = |distance: f64| {
+                rail.point(if self.camera.closed { distance.rem_euclid(rail.length().max(1e-9)) } else { distance })
+            };
             at(self.distance(rail, time) + 0.5) - at(self.distance(rail, time) - 0.5)
         });
-        let aimed = self.camera.look_at.map(|target| target - position).or(ahead).and_then(|forward| Viewpoint::facing(forward, DVec3::Y));
+        let aimed = self
+            .camera
+            .look_at
+            .map(|target| target - position)
+            .or(ahead)
+            .and_then(|forward| Viewpoint::facing(forward, DVec3::Y));
         let own = || Viewpoint::facing(-self.world_from_node.matrix3.z_axis, self.world_from_node.matrix3.y_axis);
         Viewpoint {
             position,
             orientation: aimed.or_else(own).unwrap_or_default(),
-            lens: self.camera.ortho.map_or(Lens::Perspective { fov: self.camera.fov }, |height| Lens::Orthographic { height }),
+            lens: self
+                .camera
+                .ortho
+                .map_or(Lens::Perspective { fov: self.camera.fov }, |height| Lens::Orthographic { height }),
             near: self.camera.near,
             room: self.room,
         }

@@ -36,7 +36,8 @@ impl World {
         let portal = &self.portals[portal];
         let room = self.nodes[portal.node].room;
         let ground = &self.rooms[room].ground;
-        let around = Bounds::around([portal.centre()]).grown(portal.portal.max_distance.map_or(REACH, |limit| limit * 1.25 + 1.0));
+        let around = Bounds::around([portal.centre()])
+            .grown(portal.portal.max_distance.map_or(REACH, |limit| limit * 1.25 + 1.0));
         let origin = around.min.max(ground.bounds.min).xz();
         let extent = around.max.min(ground.bounds.max).xz() - origin;
         if !extent.cmpgt(DVec2::ZERO).all() {
@@ -45,8 +46,10 @@ impl World {
         let size = (extent / extent.max_element() * CELLS).ceil().as_uvec2();
         ground.prepare_for_drops();
         let cell = |index: u32| {
-            let place = origin + (UVec2::new(index % size.x, index / size.x).as_dvec2() + 0.5) / size.as_dvec2() * extent;
-            let mut floors: Vec<DVec3> = ground.floors_at(DVec3::new(place.x, 0.0, place.y)).map(|hit| hit.point).collect();
+            let place =
+                origin + (UVec2::new(index % size.x, index / size.x).as_dvec2() + 0.5) / size.as_dvec2() * extent;
+            let mut floors: Vec<DVec3> =
+                ground.floors_at(DVec3::new(place.x, 0.0, place.y)).map(|hit| hit.point).collect();
             floors.sort_by(|a, b| (a.y - portal.centre().y).abs().total_cmp(&(b.y - portal.centre().y).abs()));
             let storey = |floor: &DVec3| (floor.y as f32, self.verdict(portal, floor + DVec3::Y * EYE_HEIGHT).state);
             keep_going().then(|| [0, 1].map(|nearest| floors.get(nearest).map(storey)))

@@ -46,7 +46,8 @@ impl Cutter {
             Form::Volume(outline) => outline,
         };
         let Prism { top, walls, bottom } = Prism::new(outline);
-        let sunk = DAffine3::from_translation(DVec3::NEG_Y * self.prefab.depth) * DAffine3::from_scale(DVec3::new(1.0, self.prefab.depth, 1.0));
+        let sunk = DAffine3::from_translation(DVec3::NEG_Y * self.prefab.depth)
+            * DAffine3::from_scale(DVec3::new(1.0, self.prefab.depth, 1.0));
         let (mut reveal, mut interior) = (MeshData::default(), MeshData::default());
         reveal.append(&top, &sunk);
         interior.append(&walls, &sunk);
@@ -70,7 +71,8 @@ impl Cutter {
             }
         }
         let half = (max - min) / 2.0 * (outline.area() / (max - min).element_product()).sqrt();
-        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, z)| (min.midpoint(max) + half * DVec2::new(x, z)).into());
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+            .map(|(x, z)| (min.midpoint(max) + half * DVec2::new(x, z)).into());
         levels.push((span / 12.0, Outline::new(&[corners.to_vec()])));
         levels
     }
@@ -98,9 +100,13 @@ pub fn svg_outline(drawing: &Drawing, parts: Option<&[usize]>, turn: f64, mirror
 
 fn three_materials(model: &Model) -> import::Result<ThreeMaterials> {
     let mut meshes = ThreeMaterials::default();
-    for (name, mesh) in [("reveal", &mut meshes.reveal), ("cutout", &mut meshes.cutout), ("interior", &mut meshes.interior)] {
+    for (name, mesh) in
+        [("reveal", &mut meshes.reveal), ("cutout", &mut meshes.cutout), ("interior", &mut meshes.interior)]
+    {
         // Blender numbers a name that is taken, as in "reveal.001".
-        let is_named = |part: &&import::Part| part.material.name.split('.').next().is_some_and(|stem| stem.trim().eq_ignore_ascii_case(name));
+        let is_named = |part: &&import::Part| {
+            part.material.name.split('.').next().is_some_and(|stem| stem.trim().eq_ignore_ascii_case(name))
+        };
         for part in model.parts.iter().filter(is_named) {
             mesh.append(&part.mesh, &part.model_from_mesh);
             mesh.uvs.extend(&part.mesh.uvs);
@@ -117,8 +123,12 @@ fn three_materials(model: &Model) -> import::Result<ThreeMaterials> {
 fn form(shape: &PrefabShape, library: &Library) -> import::Result<Form> {
     let in_file = |file: &str, cause| ImportError::because(format!("{file}: {cause}"));
     let rings: Vec<Ring> = match shape {
-        PrefabShape::Polygon { points, parts, islands } => std::iter::once(points).chain(parts).chain(islands).map(|points| ring(points)).collect(),
-        PrefabShape::Drawn { paths } => paths.iter().map(|drawn| flatten(&path::cubics(&drawn.anchors, true), 1e-4)).collect(),
+        PrefabShape::Polygon { points, parts, islands } => {
+            std::iter::once(points).chain(parts).chain(islands).map(|points| ring(points)).collect()
+        }
+        PrefabShape::Drawn { paths } => {
+            paths.iter().map(|drawn| flatten(&path::cubics(&drawn.anchors, true), 1e-4)).collect()
+        }
         _ => Vec::new(),
     };
     if rings.iter().map(Vec::len).sum::<usize>() > limits::OUTLINE_POINTS {
@@ -126,7 +136,9 @@ fn form(shape: &PrefabShape, library: &Library) -> import::Result<Form> {
     }
     let outline = match shape {
         PrefabShape::Mesh { file } => {
-            return three_materials(&*library.get::<Model>(file)?).map(Form::Classic).map_err(|cause| in_file(file, cause));
+            return three_materials(&*library.get::<Model>(file)?)
+                .map(Form::Classic)
+                .map_err(|cause| in_file(file, cause));
         }
         PrefabShape::Polygon { parts, .. } => {
             let (filled, islands) = rings.split_at(1 + parts.len());
@@ -135,7 +147,9 @@ fn form(shape: &PrefabShape, library: &Library) -> import::Result<Form> {
         }
         PrefabShape::Svg { file, length, parts, turn, mirror } => {
             let drawing = library.get::<Drawing>(file)?;
-            svg_outline(&drawing, parts.as_deref(), *turn, *mirror).map_err(|cause| in_file(file, cause))?.fitted(*length)
+            svg_outline(&drawing, parts.as_deref(), *turn, *mirror)
+                .map_err(|cause| in_file(file, cause))?
+                .fitted(*length)
         }
         PrefabShape::Drawn { .. } => return Ok(Form::Volume(Outline::even_odd(&rings))),
     };
@@ -155,7 +169,9 @@ impl CutterCache {
             PrefabShape::Mesh { file } => Some(library.get::<Model>(file)?.stamp),
             _ => None,
         };
-        if let Some((_, cutter)) = self.0.get(name).filter(|(made_from, cutter)| *made_from == asset && cutter.prefab == prefab) {
+        if let Some((_, cutter)) =
+            self.0.get(name).filter(|(made_from, cutter)| *made_from == asset && cutter.prefab == prefab)
+        {
             return Ok(cutter.clone());
         }
         let cutter = Arc::new(Cutter::new(name, prefab, library)?);
@@ -168,9 +184,10 @@ impl Cutter {
     pub fn new(name: &str, prefab: Prefab, library: &Library) -> import::Result<Self> {
         let form = form(&prefab.shape, library)?;
         let bounds = match &form {
-            Form::Classic(meshes) => {
-                [&meshes.reveal, &meshes.cutout, &meshes.interior].map(|mesh| mesh.bounds_under(&DAffine3::IDENTITY)).into_iter().collect()
-            }
+            Form::Classic(meshes) => [&meshes.reveal, &meshes.cutout, &meshes.interior]
+                .map(|mesh| mesh.bounds_under(&DAffine3::IDENTITY))
+                .into_iter()
+                .collect(),
             Form::Volume(outline) if outline.parts.is_empty() => Bounds::around([DVec3::ZERO]),
             Form::Volume(outline) => {
                 let (min, max) = outline.extent();

@@ -87,7 +87,9 @@ impl World {
         let room = &self.rooms[self.nodes[portal.node].room];
         let occludes = |solid: usize| self.occludes(portal, room.owners[solid].0);
         let direction = (portal.centre() - camera) / distance;
-        let mut touched = (distance > CLEARANCE).then(|| room.solids.cast(camera, direction, distance - CLEARANCE, occludes)).flatten();
+        let mut touched = (distance > CLEARANCE)
+            .then(|| room.solids.cast(camera, direction, distance - CLEARANCE, occludes))
+            .flatten();
         let mut sphere = None;
         if let Cast::Sphere { radius } = portal.portal.cast
             && in_front >= radius + CLEARANCE
@@ -134,9 +136,13 @@ impl World {
     /// A verdict in words.
     pub fn explain(&self, portal: &PlacedPortal, verdict: &Verdict) -> String {
         match (verdict.state, verdict.blocker) {
-            (_, Some(Blocker { node, .. })) => format!("blocked by {} (layer {})", self.name(node), self.nodes[node].layer),
+            (_, Some(Blocker { node, .. })) => {
+                format!("blocked by {} (layer {})", self.name(node), self.nodes[node].layer)
+            }
             (State::Behind, _) => "behind: the camera is not on its front side".to_owned(),
-            (State::Far, _) => format!("far: the camera is over {} m away", portal.portal.max_distance.unwrap_or_default()),
+            (State::Far, _) => {
+                format!("far: the camera is over {} m away", portal.portal.max_distance.unwrap_or_default())
+            }
             _ if portal.portal.hides.is_empty() => "clear, with nothing to hide".to_owned(),
             _ => format!("clear: hiding {}", portal.portal.hides.join(", ")),
         }

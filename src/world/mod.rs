@@ -23,13 +23,13 @@ use glam::DAffine3;
 
 pub use self::camera::{Lens, Rig, Viewpoint};
 pub use self::coverage::{CoverageMap, EYE_HEIGHT};
-pub use self::cutter::{Cutter, Form, ThreeMaterials, svg_outline};
-pub use self::hiding::{Blocker, Sight, State, Verdict};
+pub use self::cutter::{Cutter, Form};
+pub use self::hiding::{Sight, State, Verdict};
 pub use self::objects::Piece;
 pub use self::portals::PlacedPortal;
 pub use self::prints::{Batch, Instance, Miss, MissReason, Print, Side};
 pub use self::solids::Solids;
-pub use self::timeline::{Change, FLICKER_SECONDS, frame_times};
+pub use self::timeline::{Change, frame_times};
 pub use self::trail::PlacedTrail;
 use crate::geometry::{Bounds, Stamp};
 use crate::import::Library;
@@ -173,11 +173,14 @@ impl World {
 
     /// The prefabs in use, some perhaps more than once.
     pub fn cutters(&self) -> impl Iterator<Item = &Arc<Cutter>> {
-        self.trails.iter().flat_map(|trail| trail.inputs.cutters.iter().flatten()).chain(self.holes.iter().map(|hole| &hole.cutter))
+        self.trails
+            .iter()
+            .flat_map(|trail| trail.inputs.cutters.iter().flatten())
+            .chain(self.holes.iter().map(|hole| &hole.cutter))
     }
 
     pub fn print_count(&self) -> usize {
-        self.trails.iter().map(PlacedTrail::print_count).sum()
+        self.trails.iter().map(|trail| trail.prints).sum()
     }
 
     pub fn triangle_count(&self) -> usize {

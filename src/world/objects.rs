@@ -37,7 +37,13 @@ impl ShapeCache {
         self.previous = std::mem::take(&mut self.current);
     }
 
-    pub fn mesh(&mut self, name: &'static str, asset: Option<Stamp>, size: Vec3, make: impl FnOnce() -> MeshData) -> Arc<Mesh> {
+    pub fn mesh(
+        &mut self,
+        name: &'static str,
+        asset: Option<Stamp>,
+        size: Vec3,
+        make: impl FnOnce() -> MeshData,
+    ) -> Arc<Mesh> {
         let recipe = (name, asset, size.to_array().map(f32::to_bits));
         let made = || self.previous.remove(&recipe).unwrap_or_else(|| Arc::new(Mesh::new(make())));
         self.current.entry(recipe).or_insert_with(made).clone()
@@ -57,12 +63,20 @@ impl ShapeCache {
             &Shape::Sphere { radius } => {
                 let radius = radius as f32;
                 let girth = std::f32::consts::TAU * radius;
-                (self.mesh("sphere", None, Vec3::splat(radius), || shapes::sphere(radius)), Vec2::new(girth, girth / 2.0))
+                (
+                    self.mesh("sphere", None, Vec3::splat(radius), || shapes::sphere(radius)),
+                    Vec2::new(girth, girth / 2.0),
+                )
             }
             Shape::Heightmap { file, size, height } => {
                 let map = library.get::<Heightmap>(file)?;
                 let size = Vec3::new(size.x as f32, *height as f32, size.y as f32);
-                (self.mesh("heightmap", Some(map.stamp), size, || shapes::heightfield(&map.heights, map.columns, size)), size.xz())
+                (
+                    self.mesh("heightmap", Some(map.stamp), size, || {
+                        shapes::heightfield(&map.heights, map.columns, size)
+                    }),
+                    size.xz(),
+                )
             }
             Shape::Mesh { .. } => unreachable!("a model brings its own meshes"),
         })
@@ -75,7 +89,9 @@ impl ShapeCache {
         }
         self.mesh("projected", Some(mesh.stamp), Vec3::ZERO, || {
             let project = |(index, position): (usize, &Vec3)| match mesh.normals.get(index).map(|normal| normal.abs()) {
-                Some(normal) if normal.y < 0.5 => Vec2::new(if normal.x > normal.z { position.z } else { position.x }, -position.y),
+                Some(normal) if normal.y < 0.5 => {
+                    Vec2::new(if normal.x > normal.z { position.z } else { position.x }, -position.y)
+                }
                 _ => position.xz(),
             };
             MeshData { uvs: mesh.positions.iter().enumerate().map(project).collect(), ..MeshData::clone(mesh) }
@@ -100,7 +116,8 @@ impl ObjectBuilder<'_> {
     /// The pieces, and the model that they come from, if any.
     pub fn build(&mut self, texture: Option<&Arc<Texture>>) -> import::Result<(Vec<Piece>, Option<Arc<Model>>)> {
         let Shape::Mesh { file, part } = &self.object.shape else {
-            let (mesh, uv_metres) = self.shapes.shape(&self.object.shape, self.object.material.tile.is_some(), self.library)?;
+            let (mesh, uv_metres) =
+                self.shapes.shape(&self.object.shape, self.object.material.tile.is_some(), self.library)?;
             let mut material = self.restyled(&Material::named(self.name), texture, uv_metres);
             if let Some(map) = material.color_map.as_mut().filter(|_| self.object.material.tile.is_none()) {
                 map.wrap = [Wrap::Clamp; 2];
@@ -108,7 +125,9 @@ impl ObjectBuilder<'_> {
             return Ok((vec![self.piece(mesh, DAffine3::IDENTITY, Arc::new(material))], None));
         };
         let model = self.library.get::<Model>(file)?;
-        let parts = model.parts_of(part.as_deref()).map_err(|cause| import::ImportError::because(format!("{file}: {cause}")))?;
+        let parts = model
+            .parts_of(part.as_deref())
+            .map_err(|cause| import::ImportError::because(format!("{file}: {cause}")))?;
         let mut materials: HashMap<*const Material, Arc<Material>> = HashMap::new();
         let mut pieces = Vec::with_capacity(parts.len());
         for Part { node, mesh, material, model_from_mesh } in parts {

@@ -56,20 +56,29 @@ pub fn rigid_frame(world_from_node: &DAffine3) -> DAffine3 {
 /// The opening in the XY plane, filling the square from -0.5 to 0.5.
 pub fn window_mesh(portal: &Portal, library: &Library, shapes: &mut ShapeCache) -> import::Result<Arc<Mesh>> {
     let arc = |from: f64, to: f64| (0..=48).map(move |i| DVec2::from_angle(from + (to - from) * f64::from(i) / 48.0));
-    let mut cached = |name, asset, shape: f32, outline: &dyn Fn() -> Outline| shapes.mesh(name, asset, Vec3::splat(shape), || stretched(&outline()));
+    let mut cached = |name, asset, shape: f32, outline: &dyn Fn() -> Outline| {
+        shapes.mesh(name, asset, Vec3::splat(shape), || stretched(&outline()))
+    };
     let polygon = |points: Vec<DVec2>| Outline::new(&[ring(&points)]);
     let mesh = match &portal.window {
-        Window::Rectangle => cached("rectangle", None, 0.0, &|| polygon(vec![DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y])),
+        Window::Rectangle => {
+            cached("rectangle", None, 0.0, &|| polygon(vec![DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]))
+        }
         Window::Ellipse => cached("ellipse", None, 0.0, &|| polygon(arc(0.0, PI).chain(arc(PI, TAU)).collect())),
         Window::Arch => {
             let leg = (2.0 * portal.size.y / portal.size.x - 1.0).max(0.0);
-            cached("arch", None, leg as f32, &|| polygon(arc(0.0, PI).chain([DVec2::new(-1.0, -leg), DVec2::new(1.0, -leg)]).collect()))
+            cached("arch", None, leg as f32, &|| {
+                polygon(arc(0.0, PI).chain([DVec2::new(-1.0, -leg), DVec2::new(1.0, -leg)]).collect())
+            })
         }
-        Window::Polygon { points } if points.len() > crate::scene::limits::OUTLINE_POINTS => refuse!("its window has too many points"),
+        Window::Polygon { points } if points.len() > crate::scene::limits::OUTLINE_POINTS => {
+            refuse!("its window has too many points")
+        }
         Window::Polygon { points } => Arc::new(Mesh::new(stretched(&polygon(points.clone())))),
         Window::Svg { file } => {
             let drawing = library.get::<Drawing>(file)?;
-            let upright = svg_outline(&drawing, None, 180.0, true).map_err(|cause| import::ImportError::because(format!("{file}: {cause}")))?;
+            let upright = svg_outline(&drawing, None, 180.0, true)
+                .map_err(|cause| import::ImportError::because(format!("{file}: {cause}")))?;
             cached("drawn window", Some(drawing.stamp), 0.0, &|| upright.clone())
         }
     };
@@ -82,6 +91,7 @@ pub fn window_mesh(portal: &Portal, library: &Library, shapes: &mut ShapeCache) 
 fn stretched(outline: &Outline) -> MeshData {
     let (min, max) = outline.extent();
     let (points, triangles) = outline.tessellate();
-    let positions = points.iter().map(|point| ((point.as_dvec2() - min) / (max - min) - 0.5).as_vec2().extend(0.0)).collect();
+    let positions =
+        points.iter().map(|point| ((point.as_dvec2() - min) / (max - min) - 0.5).as_vec2().extend(0.0)).collect();
     MeshData { positions, triangles, ..MeshData::default() }
 }

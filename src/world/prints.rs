@@ -51,7 +51,11 @@ pub struct Instance {
 impl Instance {
     pub fn new(world_from_prefab: &DAffine3) -> Self {
         let DMat3 { x_axis, y_axis, z_axis } = world_from_prefab.matrix3;
-        Self { axes: [x_axis, y_axis, z_axis].map(|axis| axis.as_vec3()), position: world_from_prefab.translation.as_vec3(), depth: 1.0 }
+        Self {
+            axes: [x_axis, y_axis, z_axis].map(|axis| axis.as_vec3()),
+            position: world_from_prefab.translation.as_vec3(),
+            depth: 1.0,
+        }
     }
 
     pub fn world_from_prefab(&self) -> DAffine3 {
@@ -60,14 +64,24 @@ impl Instance {
     }
 
     pub fn bounds(&self, prefab: Bounds) -> Bounds {
-        Bounds { min: prefab.min.with_y(prefab.min.y * f64::from(self.depth)), ..prefab }.transformed(&self.world_from_prefab())
+        Bounds { min: prefab.min.with_y(prefab.min.y * f64::from(self.depth)), ..prefab }
+            .transformed(&self.world_from_prefab())
     }
 }
 
 impl Print {
+    /// Without `depth`, and with the position in full precision.
+    pub fn world_from_prefab(&self) -> DAffine3 {
+        DAffine3 { translation: self.position, ..self.instance().world_from_prefab() }
+    }
+
     pub fn instance(&self) -> Instance {
         let right = self.forward.cross(self.normal) * if self.side == Side::Left { -1.0 } else { 1.0 };
-        Instance { axes: [right, self.normal, -self.forward].map(|axis| axis * self.scale), position: self.position.as_vec3(), depth: self.depth }
+        Instance {
+            axes: [right, self.normal, -self.forward].map(|axis| axis * self.scale),
+            position: self.position.as_vec3(),
+            depth: self.depth,
+        }
     }
 }
 
@@ -84,7 +98,9 @@ pub struct Miss {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MissReason {
     NoGround,
-    TooSteep { degrees: f64 },
+    TooSteep {
+        degrees: f64,
+    },
     /// On purpose.
     Skipped,
 }
@@ -145,15 +161,21 @@ impl Placer<'_> {
             for &hind in feet {
                 match self.place(step as u32, hind, point, heading, least_upright) {
                     Ok(print) => prints.push(print),
-                    Err((position, reason)) => misses.push(Miss { distance, step: step as u32, hind, position, reason }),
+                    Err((position, reason)) => {
+                        misses.push(Miss { distance, step: step as u32, hind, position, reason })
+                    }
                 }
             }
         }
-        let mut instances = [false, true].map(|hind| Vec::with_capacity(if feet.contains(&hind) { prints.len() / feet.len() } else { 0 }));
+        let mut instances = [false, true]
+            .map(|hind| Vec::with_capacity(if feet.contains(&hind) { prints.len() / feet.len() } else { 0 }));
         prints.iter().for_each(|print| instances[usize::from(print.hind)].push(print.instance()));
-        let (scale, depth) = prints.iter().fold((0.0_f32, 1.0_f32), |(scale, depth), print| (scale.max(print.scale), depth.max(print.depth)));
+        let (scale, depth) = prints
+            .iter()
+            .fold((0.0_f32, 1.0_f32), |(scale, depth), print| (scale.max(print.scale), depth.max(print.depth)));
         let sole = self.soles[0].union(self.soles[1]);
-        let reach = (sole.min.abs() * DVec3::new(1.0, depth.into(), 1.0)).max(sole.max.abs()).length() * f64::from(scale);
+        let reach =
+            (sole.min.abs() * DVec3::new(1.0, depth.into(), 1.0)).max(sole.max.abs()).length() * f64::from(scale);
         let bounds = Bounds::around(prints.iter().map(|print| print.position)).grown(reach);
         Batch { stamp: Stamp::fresh(), prints, instances, misses, bounds, scale, borrows_heading }
     }
@@ -175,7 +197,14 @@ impl Placer<'_> {
         std::array::from_fn(|i| (mix(key.wrapping_add(i as u64)) >> 11) as f64 / (1_u64 << 52) as f64 - 1.0)
     }
 
-    fn place(&self, step: u32, hind: bool, sample: DVec3, heading: DVec2, least_upright: f64) -> Result<Print, (DVec3, MissReason)> {
+    fn place(
+        &self,
+        step: u32,
+        hind: bool,
+        sample: DVec3,
+        heading: DVec2,
+        least_upright: f64,
+    ) -> Result<Print, (DVec3, MissReason)> {
         let Trail { jitter, .. } = self.trail;
         let (side, outwards) = match self.trail.gait {
             Gait::Single => (Side::Center, 0.0),
@@ -225,11 +254,13 @@ impl Placer<'_> {
     fn sole_normal(&self, centre: &Hit, heading: DVec2, sole: DVec3) -> DVec3 {
         let reach = sole.z.max(sole.x);
         // Over a ledge, the centre's plane stands in for the missing ground.
-        let ground = |offset: DVec3| match self.ground.cast_down(centre.point + offset + DVec3::Y * reach, 2.0 * reach) {
+        let ground = |offset: DVec3| match self.ground.cast_down(centre.point + offset + DVec3::Y * reach, 2.0 * reach)
+        {
             Some(hit) => hit.point,
             None => centre.point + offset.with_y(-centre.normal.dot(offset) / centre.normal.y.max(0.1)),
         };
-        let [across, along] = [level(heading.perp()) * sole.x, level(heading) * sole.z].map(|span| ground(span * 0.4) - ground(span * -0.4));
+        let [across, along] = [level(heading.perp()) * sole.x, level(heading) * sole.z]
+            .map(|span| ground(span * 0.4) - ground(span * -0.4));
         across.cross(along).normalize_or(centre.normal)
     }
 }

@@ -35,12 +35,23 @@ impl Solids {
     /// Visits the solids whose boxes `wanted` accepts.
     pub fn visit(&self, wanted: impl Fn(Bounds) -> bool, mut visit: impl FnMut(usize, &Solid)) {
         match &self.bvh {
-            Some(bvh) => bvh.leaves(|node| wanted(node.aabb().into())).for_each(|i| visit(i as usize, &self.list[i as usize])),
-            None => self.list.iter().enumerate().filter(|(_, solid)| wanted(solid.bounds.grown(1e-5))).for_each(|(i, solid)| visit(i, solid)),
+            Some(bvh) => {
+                bvh.leaves(|node| wanted(node.aabb().into())).for_each(|i| visit(i as usize, &self.list[i as usize]))
+            }
+            None => self
+                .list
+                .iter()
+                .enumerate()
+                .filter(|(_, solid)| wanted(solid.bounds.grown(1e-5)))
+                .for_each(|(i, solid)| visit(i, solid)),
         }
     }
 
-    fn nearest(&self, wanted: impl Fn(Bounds) -> bool, cast: impl Fn(usize, &Solid) -> Option<Hit>) -> Option<(usize, Hit)> {
+    fn nearest(
+        &self,
+        wanted: impl Fn(Bounds) -> bool,
+        cast: impl Fn(usize, &Solid) -> Option<Hit>,
+    ) -> Option<(usize, Hit)> {
         let mut nearest: Option<(usize, Hit)> = None;
         self.visit(wanted, |index, solid| {
             if let Some(hit) = cast(index, solid)
@@ -65,9 +76,18 @@ impl Solids {
     }
 
     /// The first hit among the solids that `counts` accepts. `direction` has length 1.
-    pub fn cast(&self, origin: DVec3, direction: DVec3, reach: f64, counts: impl Fn(usize) -> bool) -> Option<(usize, Hit)> {
+    pub fn cast(
+        &self,
+        origin: DVec3,
+        direction: DVec3,
+        reach: f64,
+        counts: impl Fn(usize) -> bool,
+    ) -> Option<(usize, Hit)> {
         let end = origin + direction * reach;
-        self.nearest(|bounds| bounds.meets_segment(origin, end), |index, solid| counts(index).then(|| solid.cast(origin, direction, reach))?)
+        self.nearest(
+            |bounds| bounds.meets_segment(origin, end),
+            |index, solid| counts(index).then(|| solid.cast(origin, direction, reach))?,
+        )
     }
 
     /// Where a moving sphere first touches: `along` is the share of its way, and `normal` points at its centre.
@@ -76,7 +96,7 @@ impl Solids {
             |bounds| bounds.grown(radius).meets_segment(from, to),
             |index, solid| {
                 let (along, point) = counts(index).then(|| solid.sweep(from, to, radius))??;
-                Some(Hit { along, point, normal: (from.lerp(to, along) - point).normalize_or_zero() })
+                Some(Hit { along, point, normal: (from.lerp(to, along) - point).normalize_or_zero(), is_front: true })
             },
         )
     }

@@ -41,7 +41,8 @@ pub fn frame_times(duration: f64, frames: u32) -> impl Iterator<Item = f64> {
 impl World {
     /// In order of time.
     pub fn changes(&self, rig: &Rig) -> Vec<Change> {
-        let visible = (0..self.portals.len()).filter(|&portal| rig.rail.is_some() && self.nodes[self.portals[portal].node].visible);
+        let visible = (0..self.portals.len())
+            .filter(|&portal| rig.rail.is_some() && self.nodes[self.portals[portal].node].visible);
         let mut changes: Vec<_> = visible.flat_map(|portal| self.changes_of(portal, rig)).collect();
         changes.sort_by(|a, b| a.time.total_cmp(&b.time));
         changes
@@ -49,7 +50,8 @@ impl World {
 
     fn changes_of(&self, portal: usize, rig: &Rig) -> Vec<Change> {
         let state_at = |time: f64| self.verdict(&self.portals[portal], rig.position(time)).state;
-        let times: Vec<f64> = frame_times(rig.camera.duration, (rig.camera.duration / SEARCH_STEP).ceil() as u32 + 1).collect();
+        let times: Vec<f64> =
+            frame_times(rig.camera.duration, (rig.camera.duration / SEARCH_STEP).ceil() as u32 + 1).collect();
         let states: Vec<State> = times.par_iter().map(|&time| state_at(time)).collect();
         let mut changes: Vec<Change> = Vec::new();
         for (span, ends) in times.windows(2).zip(states.windows(2)) {

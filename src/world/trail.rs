@@ -17,6 +17,7 @@ pub struct PlacedTrail {
     pub stretches: Vec<Stretch>,
     pub length: f64,
     pub bounds: Bounds,
+    pub prints: usize,
 }
 
 /// All that the prints depend on.
@@ -39,7 +40,9 @@ pub struct Stretch {
 
 impl Inputs {
     fn soles(&self) -> [Bounds; 2] {
-        self.cutters.each_ref().map(|cutter| cutter.as_ref().map_or(Bounds::around([DVec3::ZERO]), |cutter| cutter.bounds))
+        self.cutters
+            .each_ref()
+            .map(|cutter| cutter.as_ref().map_or(Bounds::around([DVec3::ZERO]), |cutter| cutter.bounds))
     }
 
     fn measures_like(&self, other: &Self) -> bool {
@@ -51,7 +54,9 @@ impl Inputs {
     /// Whether the same sample gives the same print under both.
     fn places_like(&self, other: &Self) -> bool {
         let settings = |trail: &Trail| Trail { anchors: Anchors::new(), ..trail.clone() };
-        Arc::ptr_eq(&self.ground, &other.ground) && self.soles() == other.soles() && settings(&self.trail) == settings(&other.trail)
+        Arc::ptr_eq(&self.ground, &other.ground)
+            && self.soles() == other.soles()
+            && settings(&self.trail) == settings(&other.trail)
     }
 
     fn segment(&self, cubic: Cubic) -> Segment {
@@ -72,7 +77,8 @@ impl Inputs {
             cubics.push(Cubic([self.trail.anchors[0].position; 4]));
         }
         cubics.iter_mut().for_each(|cubic| *cubic = cubic.transformed(&self.world_from_node));
-        let old: Vec<_> = old.filter(|old| old.inputs.measures_like(self)).into_iter().flat_map(PlacedTrail::segments).collect();
+        let old: Vec<_> =
+            old.filter(|old| old.inputs.measures_like(self)).into_iter().flat_map(PlacedTrail::segments).collect();
         let same = |(cubic, segment): &(&Cubic, &&Arc<Segment>)| **cubic == segment.cubic;
         let head = cubics.iter().zip(&old).take_while(same).count();
         let tail = cubics[head..].iter().rev().zip(old[head..].iter().rev()).take_while(same).count();
@@ -97,7 +103,8 @@ impl Inputs {
                 false if index + 1 == count => Ending::Open,
                 _ => Ending::Pin,
             };
-            let stride = Stride::new(&self.trail, curve.length(), if index == 0 { self.trail.offset } else { 0.0 }, ending);
+            let stride =
+                Stride::new(&self.trail, curve.length(), if index == 0 { self.trail.offset } else { 0.0 }, ending);
             let here = start;
             start += curve.length();
             Stretch { start: here, curve, stride, batches: Vec::new() }
@@ -111,12 +118,14 @@ impl PlacedTrail {
     pub(super) fn measure(node: NodeId, inputs: Inputs, old: Option<&Self>) -> Self {
         let stretches = inputs.stretches(inputs.segments(old));
         let length = stretches.last().map_or(0.0, |last| last.start + last.curve.length());
-        Self { node, inputs, stretches, length, bounds: Bounds::EMPTY }
+        Self { node, inputs, stretches, length, bounds: Bounds::EMPTY, prints: 0 }
     }
 
     pub(super) fn is_made_from(&self, inputs: &Inputs) -> bool {
         let (a, b) = (&self.inputs.trail.anchors, &inputs.trail.anchors);
-        self.inputs.world_from_node == inputs.world_from_node && self.inputs.places_like(inputs) && (a.ptr_eq(b) || a == b)
+        self.inputs.world_from_node == inputs.world_from_node
+            && self.inputs.places_like(inputs)
+            && (a.ptr_eq(b) || a == b)
     }
 
     pub(super) fn sample_count(&self) -> usize {
@@ -139,15 +148,19 @@ impl PlacedTrail {
         self.stretches.par_iter_mut().enumerate().for_each(|(index, stretch)| {
             let Stretch { start, curve, stride, .. } = &*stretch;
             let span = (start / length, (start + curve.length()) / length);
-            let placer = Placer { trail, ground, soles, tweaks: &tweaks, stretch: index as u32, curve, stride: *stride, span };
-            let kept = old.and_then(|old| old.stretches.get(index)).map_or(&[][..], |old| old.batches_valid_for(stretch));
+            let placer =
+                Placer { trail, ground, soles, tweaks: &tweaks, stretch: index as u32, curve, stride: *stride, span };
+            let kept =
+                old.and_then(|old| old.stretches.get(index)).map_or(&[][..], |old| old.batches_valid_for(stretch));
             let batch = |number: usize| match kept.get(number) {
                 Some(batch) if !batch.borrows_heading => batch.clone(),
                 _ => Arc::new(placer.batch(number * Batch::SAMPLES..stride.count.min((number + 1) * Batch::SAMPLES))),
             };
-            stretch.batches = (0..stride.count.div_ceil(Batch::SAMPLES)).into_par_iter().with_max_len(4).map(batch).collect();
+            stretch.batches =
+                (0..stride.count.div_ceil(Batch::SAMPLES)).into_par_iter().with_max_len(4).map(batch).collect();
         });
         self.bounds = self.batches().map(|batch| batch.bounds).collect();
+        self.prints = self.batches().map(|batch| batch.prints.len()).sum();
     }
 
     pub fn segments(&self) -> impl Iterator<Item = &Arc<Segment>> {
@@ -171,10 +184,6 @@ impl PlacedTrail {
             stretch.batches.iter().flat_map(|batch| &batch.misses).map(|miss| (stretch.start + miss.distance, miss))
         });
         all.filter(|(_, miss)| miss.reason != super::MissReason::Skipped)
-    }
-
-    pub fn print_count(&self) -> usize {
-        self.batches().map(|batch| batch.prints.len()).sum()
     }
 
     pub fn cutter(&self, hind: bool) -> Option<&Arc<Cutter>> {

@@ -8,7 +8,9 @@ use glam::DAffine3;
 
 use super::objects::ObjectBuilder;
 use super::trail::Inputs;
-use super::{Cutter, Instance, NodeId, Placed, PlacedHole, PlacedPortal, PlacedTrail, Room, RoomId, Solids, World, portals};
+use super::{
+    Cutter, Instance, NodeId, Placed, PlacedHole, PlacedPortal, PlacedTrail, Room, RoomId, Solids, World, portals,
+};
 use crate::geometry::cast::Solid;
 use crate::geometry::{Bounds, Stamp};
 use crate::import::{self, ImportError, Library};
@@ -17,9 +19,15 @@ use crate::scene::{Culprit, DEFAULT_LAYER, Kind, Node, Object, Portal, Scene, Wi
 impl World {
     /// Meshes, search structures and prints that the change did not touch are kept.
     pub fn update(&mut self, scene: &Scene, library: &Library) {
-        let old_trails = std::mem::take(&mut self.trails).into_iter().map(|trail| (self.name(trail.node).to_owned(), trail)).collect();
+        let old_trails = std::mem::take(&mut self.trails)
+            .into_iter()
+            .map(|trail| (self.name(trail.node).to_owned(), trail))
+            .collect();
         let (shapes, cutters) = (std::mem::take(&mut self.shapes), std::mem::take(&mut self.cutters));
-        let old = std::mem::replace(self, Self { scene: scene.clone(), stamp: Stamp::fresh(), shapes, cutters, ..Self::empty() });
+        let old = std::mem::replace(
+            self,
+            Self { scene: scene.clone(), stamp: Stamp::fresh(), shapes, cutters, ..Self::empty() },
+        );
         self.shapes.begin_update();
 
         for name in scene.prefabs.keys() {
@@ -96,7 +104,14 @@ impl World {
     fn add_object(&mut self, id: NodeId, object: &Object, library: &Library) {
         let Placed { node, world_from_node, .. } = &self.nodes[id];
         let culprit = Culprit::Node(node.name.clone());
-        let mut builder = ObjectBuilder { node: id, name: &node.name, object, world_from_node: *world_from_node, library, shapes: &mut self.shapes };
+        let mut builder = ObjectBuilder {
+            node: id,
+            name: &node.name,
+            object,
+            world_from_node: *world_from_node,
+            library,
+            shapes: &mut self.shapes,
+        };
         let texture = builder.texture();
         let built = builder.build(texture.as_ref().ok().and_then(Option::as_ref));
         let is_placeholder = matches!(built, Err(ImportError::Failed(_)));
@@ -131,7 +146,15 @@ impl World {
         self.nodes[id].bounds = window.bounds;
         self.rooms.push(Room::default());
         let (frame, contents) = (portals::rigid_frame(&world_from_node), self.rooms.len() - 1);
-        self.portals.push(PlacedPortal { node: id, portal: portal.clone(), window, frame, contents, link: None, hides: Vec::new() });
+        self.portals.push(PlacedPortal {
+            node: id,
+            portal: portal.clone(),
+            window,
+            frame,
+            contents,
+            link: None,
+            hides: Vec::new(),
+        });
         contents
     }
 
@@ -147,7 +170,8 @@ impl World {
     fn fill_rooms(&mut self, old_rooms: Vec<Room>) {
         let mut lists = vec![(Vec::new(), Vec::new()); self.rooms.len()];
         let pieces = self.pieces.iter().enumerate().map(|(index, piece)| (piece.node, Some(index), &piece.solid));
-        for (node, piece, solid) in pieces.chain(self.portals.iter().map(|portal| (portal.node, None, &portal.window))) {
+        for (node, piece, solid) in pieces.chain(self.portals.iter().map(|portal| (portal.node, None, &portal.window)))
+        {
             let Placed { room, visible: true, .. } = self.nodes[node] else { continue };
             self.rooms[room].owners.push((node, piece));
             lists[room].0.push(solid.clone());
@@ -160,8 +184,13 @@ impl World {
             let mut hasher = DefaultHasher::new();
             for piece in room.owners.iter().filter_map(|(_, piece)| piece.map(|piece| &self.pieces[piece])) {
                 let cut_out = piece.material.alpha_cutoff.zip(piece.material.color_map.as_ref());
-                cut_out.map(|(cutoff, map)| (cutoff.to_bits(), map.texture.stamp, map.uv_transform.to_cols_array().map(f32::to_bits))).hash(&mut hasher);
-                (piece.solid.mesh.stamp, piece.solid.world_from_mesh.to_cols_array().map(f64::to_bits)).hash(&mut hasher);
+                cut_out
+                    .map(|(cutoff, map)| {
+                        (cutoff.to_bits(), map.texture.stamp, map.uv_transform.to_cols_array().map(f32::to_bits))
+                    })
+                    .hash(&mut hasher);
+                (piece.solid.mesh.stamp, piece.solid.world_from_mesh.to_cols_array().map(f64::to_bits))
+                    .hash(&mut hasher);
             }
             let old = old_rooms.next().unwrap_or_default();
             room.shadow_key = hasher.finish();
@@ -173,7 +202,8 @@ impl World {
     /// The ground of a room that is on one of `layers`; `old` itself if that has not changed.
     fn ground_on(&self, room: RoomId, layers: &[String], old: Option<&Arc<Solids>>) -> Arc<Solids> {
         let pieces = self.rooms[room].owners.iter().filter_map(|(_, piece)| piece.map(|piece| &self.pieces[piece]));
-        let wanted = pieces.filter(|piece| piece.ground && layers.iter().any(|layer| **layer == *self.nodes[piece.node].layer));
+        let wanted =
+            pieces.filter(|piece| piece.ground && layers.iter().any(|layer| **layer == *self.nodes[piece.node].layer));
         let list: Vec<_> = wanted.map(|piece| piece.solid.clone()).collect();
         old.filter(|old| old.list == list).cloned().unwrap_or_else(|| Arc::new(Solids::new(list)))
     }
@@ -209,7 +239,7 @@ impl World {
         for (mut trail, old) in measured {
             if total > limits::SAMPLES {
                 trail.stretches.iter_mut().for_each(|stretch| stretch.batches.clear());
-                trail.bounds = Bounds::EMPTY;
+                (trail.bounds, trail.prints) = (Bounds::EMPTY, 0);
             } else if !trail.is_placed() {
                 trail.place(old.as_ref());
             }

@@ -53,7 +53,10 @@ impl World {
             }
         }
         if let Some(blocker) = self.blocks_from_everywhere(portal) {
-            warnings.push(format!("this portal is blocked from everywhere, as by \"{}\"; is it inside that?", self.name(blocker)));
+            warnings.push(format!(
+                "this portal is blocked from everywhere, as by \"{}\"; is it inside that?",
+                self.name(blocker)
+            ));
         }
         warnings
     }
@@ -85,7 +88,9 @@ fn trail_warnings(trail: &PlacedTrail) -> Vec<String> {
     if trail.inputs.ground.list.is_empty() {
         return vec!["this trail has no ground to land on; set `ground` on an object".to_owned()];
     }
-    let (all, steep) = trail.misses().fold((0, 0), |(all, steep), (_, miss)| (all + 1, steep + usize::from(miss.reason != MissReason::NoGround)));
+    let (all, steep) = trail
+        .misses()
+        .fold((0, 0), |(all, steep), (_, miss)| (all + 1, steep + usize::from(miss.reason != MissReason::NoGround)));
     let counts = [(all - steep, "no ground within `above` and `below`"), (steep, "ground steeper than `max_slope`")];
     let words = |(count, cause)| format!("{count} {} missed: {cause}", if count == 1 { "sample" } else { "samples" });
     counts.into_iter().filter(|(count, _)| *count > 0).map(words).collect()

@@ -15,7 +15,8 @@ pub fn meshopt(extension: &Value, buffers: &[Cow<[u8]>]) -> Result<Vec<u8>> {
     let field = |name: &str| index_in(&extension[name]).unwrap_or(0);
     let source = slice(item(buffers, field("buffer"), "buffer")?, field("byteOffset"), field("byteLength"))?;
     let (count, stride) = (field("count"), field("byteStride"));
-    let (mode, filter) = (extension["mode"].as_str().unwrap_or_default(), extension["filter"].as_str().unwrap_or("NONE"));
+    let (mode, filter) =
+        (extension["mode"].as_str().unwrap_or_default(), extension["filter"].as_str().unwrap_or("NONE"));
     if count.saturating_mul(stride) as u64 > limits::ASSET_BYTES {
         refuse!("a meshopt buffer unpacks to more than the limit of {} MiB", limits::ASSET_BYTES >> 20);
     }
@@ -69,7 +70,9 @@ impl Draco {
             refuse!("a Draco mesh lacks attribute {id}");
         };
         let components = usize::from(attribute.num_components()).clamp(1, 4);
-        let vector = |values: &[f32]| Vec4::from_array(std::array::from_fn(|i| values.get(i).map_or(1.0, |value| value / full_scale)));
+        let vector = |values: &[f32]| {
+            Vec4::from_array(std::array::from_fn(|i| values.get(i).map_or(1.0, |value| value / full_scale)))
+        };
         Ok(attribute.read_f32s(self.0.num_points(), components).chunks(components).map(vector).collect())
     }
 }

@@ -16,10 +16,15 @@ use crate::scene::limits;
 
 pub fn read_uri(uri: &str, file: &Path, reader: &mut Reader) -> Result<Vec<u8>> {
     if let Ok(inline) = data_url::DataUrl::process(uri) {
-        return inline.decode_to_vec().map(|(bytes, _)| bytes).map_err(|_| ImportError::because("a data URI is damaged"));
+        return inline
+            .decode_to_vec()
+            .map(|(bytes, _)| bytes)
+            .map_err(|_| ImportError::because("a data URI is damaged"));
     }
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    reader.read(&beside(file, &name), limits::ASSET_BYTES).map_err(|cause| ImportError::because(format!("{name}: {cause}")))
+    reader
+        .read(&beside(file, &name), limits::ASSET_BYTES)
+        .map_err(|cause| ImportError::because(format!("{name}: {cause}")))
 }
 
 pub fn valid<T: Copy>(value: Checked<T>, what: &str) -> Result<T> {
@@ -67,7 +72,12 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(root: &'a json::Root, mut binary: Option<Cow<'a, [u8]>>, file: &Path, reader: &mut Reader) -> Result<Self> {
+    pub fn new(
+        root: &'a json::Root,
+        mut binary: Option<Cow<'a, [u8]>>,
+        file: &Path,
+        reader: &mut Reader,
+    ) -> Result<Self> {
         let mut load = |buffer: &json::Buffer| {
             let mut extensions = buffer.extensions.iter().flat_map(|all| all.others.values());
             match &buffer.uri {
@@ -100,7 +110,12 @@ impl<'a> Data<'a> {
     }
 
     /// Each element of an accessor, made by `convert` from its bytes and the type of its components.
-    fn read<T: Clone>(&self, index: usize, limit: usize, convert: impl Fn(&[u8], ComponentType) -> T) -> Result<Vec<T>> {
+    fn read<T: Clone>(
+        &self,
+        index: usize,
+        limit: usize,
+        convert: impl Fn(&[u8], ComponentType) -> T,
+    ) -> Result<Vec<T>> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
         let component = valid(accessor.component_type, "component type")?.0;
         let length = component.size() * valid(accessor.type_, "accessor type")?.multiplicity();
@@ -109,14 +124,16 @@ impl<'a> Data<'a> {
             refuse!("accessor {index} has {count} elements, and the limit is {limit}");
         }
         let mut values = match accessor.buffer_view {
-            Some(view) => {
-                self.elements(view.value(), size(accessor.byte_offset), count, length)?.map(|bytes| convert(bytes, component)).collect()
-            }
+            Some(view) => self
+                .elements(view.value(), size(accessor.byte_offset), count, length)?
+                .map(|bytes| convert(bytes, component))
+                .collect(),
             None => vec![convert(&[0; 64][..length], component); count],
         };
         if let Some(json::accessor::sparse::Sparse { count, indices, values: changes, .. }) = &accessor.sparse {
             let (count, index_type) = (count.0 as usize, valid(indices.component_type, "sparse index type")?.0);
-            let places = self.elements(indices.buffer_view.value(), indices.byte_offset.0 as usize, count, index_type.size())?;
+            let places =
+                self.elements(indices.buffer_view.value(), indices.byte_offset.0 as usize, count, index_type.size())?;
             let changes = self.elements(changes.buffer_view.value(), changes.byte_offset.0 as usize, count, length)?;
             for (place, change) in places.zip(changes) {
                 let Some(value) = values.get_mut(number(place, index_type) as usize) else {

@@ -52,8 +52,10 @@ impl<'a> Materials<'a> {
 
     fn read(&mut self, index: usize) -> Result<(Material, u32)> {
         // As plain JSON, the five kinds of texture reference and the older glossy workflow all read alike.
-        let source = serde_json::to_value(item(&self.root.materials, index, "material")?).map_err(ImportError::because)?;
-        let (pbr, glossy) = (&source["pbrMetallicRoughness"], &source["extensions"]["KHR_materials_pbrSpecularGlossiness"]);
+        let source =
+            serde_json::to_value(item(&self.root.materials, index, "material")?).map_err(ImportError::because)?;
+        let (pbr, glossy) =
+            (&source["pbrMetallicRoughness"], &source["extensions"]["KHR_materials_pbrSpecularGlossiness"]);
         let (factor, reference) = match glossy {
             Value::Null => (&pbr["baseColorFactor"], &pbr["baseColorTexture"]),
             _ => (&glossy["diffuseFactor"], &glossy["diffuseTexture"]),
@@ -87,7 +89,9 @@ impl<'a> Materials<'a> {
     /// A texture that cannot be had is a warning: the model is still of use.
     fn map(&mut self, reference: &Value, is_drawn: bool) -> Option<Map> {
         let index = index_in(&reference["index"])?;
-        let map = self.texture(index).and_then(|map| if is_drawn { map.texture.pixels().map(drop).and(Ok(map)) } else { Ok(map) });
+        let map = self
+            .texture(index)
+            .and_then(|map| if is_drawn { map.texture.pixels().map(drop).and(Ok(map)) } else { Ok(map) });
         let warn = |cause| {
             let warning = format!("texture {index} is left out: {cause}");
             if !self.warnings.contains(&warning) {

@@ -89,7 +89,8 @@ impl Builder<'_> {
 
     fn build(mut self) -> Result<Model> {
         let (mut nodes, mut parts, mut triangles) = (Vec::new(), Vec::new(), 0);
-        let mut waiting: Vec<_> = self.top_nodes()?.into_iter().rev().map(|index| (index, None, DAffine3::IDENTITY, 0)).collect();
+        let mut waiting: Vec<_> =
+            self.top_nodes()?.into_iter().rev().map(|index| (index, None, DAffine3::IDENTITY, 0)).collect();
         while let Some((index, parent, model_from_parent, depth)) = waiting.pop() {
             if depth > self.root.nodes.len() {
                 refuse!("its nodes form a loop");
@@ -116,7 +117,12 @@ impl Builder<'_> {
                     if !model_from_mesh.to_cols_array().iter().all(|value| value.abs() <= 1e12) {
                         refuse!("the transform of node {index} is not finite, or is absurdly large");
                     }
-                    parts.extend(primitives.iter().cloned().map(|(mesh, material)| Part { node: here, mesh, material, model_from_mesh }));
+                    parts.extend(primitives.iter().cloned().map(|(mesh, material)| Part {
+                        node: here,
+                        mesh,
+                        material,
+                        model_from_mesh,
+                    }));
                 }
             }
             let children = node.children.iter().flatten().rev();
@@ -148,12 +154,18 @@ impl Builder<'_> {
             return Ok(vec![DAffine3::IDENTITY]);
         };
         let accessor = |name: &str| index_in(&extension["attributes"][name]);
-        let read = |name: &str| accessor(name).map_or(Ok(Vec::new()), |index| self.data.vectors(index, limits::MODEL_PARTS));
+        let read =
+            |name: &str| accessor(name).map_or(Ok(Vec::new()), |index| self.data.vectors(index, limits::MODEL_PARTS));
         let (translations, rotations, scales) = (read("TRANSLATION")?, read("ROTATION")?, read("SCALE")?);
         let instance = |i: usize| {
-            let vector = |list: &[glam::Vec4], default| list.get(i).map_or(default, |value| value.truncate().as_dvec3());
+            let vector =
+                |list: &[glam::Vec4], default| list.get(i).map_or(default, |value| value.truncate().as_dvec3());
             let rotation = rotations.get(i).map_or(DQuat::IDENTITY, |&value| unit_rotation(value.to_array()));
-            DAffine3::from_scale_rotation_translation(vector(&scales, DVec3::ONE), rotation, vector(&translations, DVec3::ZERO))
+            DAffine3::from_scale_rotation_translation(
+                vector(&scales, DVec3::ONE),
+                rotation,
+                vector(&translations, DVec3::ZERO),
+            )
         };
         Ok((0..translations.len().max(rotations.len()).max(scales.len())).map(instance).collect())
     }

@@ -1,0 +1,51 @@
+// The last pass: the mean of the samples so far, or another pass's values, and how a screen shows them.
+
+@group(1) @binding(0) var found_lines: texture_2d<u32>;
+@group(1) @binding(1) var mean_before: texture_2d<f32>;
+@group(1) @binding(2) var mean: texture_storage_2d<rgba32float, write>;
+@group(1) @binding(3) var display: texture_storage_2d<rgba8unorm, write>;
+
+@compute @workgroup_size(8, 8)
+fn average(@builtin(global_invocation_id) id: vec3u) {
+    if is_outside(id) {
+        return;
+    }
+    let pixel = vec2i(id.xy);
+    let color = picture_at(pixel);
+    let value = select(mix(textureLoad(mean_before, pixel, 0).rgb, color, 1.0 / f32(frame.sample + 1u)), color, frame.sample == 0u);
+    textureStore(mean, pixel, vec4f(value, 1.0));
+    textureStore(display, pixel, vec4f(to_srgb(value), 1.0));
+}
+
+// The stencil value that a pixel was drawn under: a hue for each level of portals, and light where a hole opened.
+fn stencil_colors(level: u32, is_hole: bool) -> vec3f {
+    let hue = select(0.5 + 0.5 * cos(f32(level) * 2.0 + vec3f(0.0, 2.1, 4.2)), vec3f(0.2), level == 0u);
+    return select(hue * 0.35, mix(hue, vec3f(1.0), 0.8), is_hole);
+}
+
+@compute @workgroup_size(8, 8)
+fn show_values(@builtin(global_invocation_id) id: vec3u) {
+    if is_outside(id) {
+        return;
+    }
+    let pixel = vec2i(id.xy);
+    let surface = surface_at(pixel);
+    let depth = device_depth_at(pixel);
+    var value = select(picture_at(pixel).rrr, unpack2x16float(textureLoad(found_lines, pixel, 0).x).xxx, frame.shown == SHOW_RESPONSE);
+    var shown = value;
+    if frame.shown == SHOW_DEPTH {
+        value = vec3f(select(metres(depth), 0.0, depth <= 0.0));
+        shown = vec3f(10.0 / (10.0 + metres(depth)));
+    } else if frame.shown == SHOW_NORMAL {
+        value = unpack_direction(surface.x);
+        shown = value * 0.5 + 0.5;
+    } else if frame.shown == SHOW_ALBEDO {
+        value = albedo_at(pixel, surface);
+        shown = to_srgb(value);
+    } else if frame.shown == SHOW_STENCIL {
+        value = vec3f(f32(0xf0u - 16u * views[surface.y >> VIEW_SHIFT].level + (surface.z & IS_HOLE)));
+        shown = to_srgb(stencil_colors(views[surface.y >> VIEW_SHIFT].level, surface.z != 0u));
+    }
+    textureStore(mean, pixel, vec4f(value, 1.0));
+    textureStore(display, pixel, vec4f(shown, 1.0));
+}

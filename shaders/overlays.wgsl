@@ -1,0 +1,81 @@
+// What the editor lays over the picture.
+
+// Each half of a texel is one storey: an sRGB colour with alpha, and the height of its ground.
+@group(1) @binding(0) var coverage_map: texture_2d<u32>;
+
+fn grid_lines(place: vec2f, step: f32, pixel_size: vec2f) -> f32 {
+    let pixels_off = abs(fract(place / step + 0.5) - 0.5) * step / pixel_size;
+    let lines = saturate(frame.scale - pixels_off) * smoothstep(vec2f(3.0), vec2f(24.0), step / pixel_size);
+    return max(lines.x, lines.y);
+}
+
+// Where a pixel's sight line meets y = 0, and at what depth.
+fn on_level_plane(view: ViewInfo, pixel: vec2i) -> vec3f {
+    let origin = view.eye + view.world_from_view * view_position(pixel, 0.0);
+    let direction = view.world_from_view * (view_position(pixel, 1.0) - view_position(pixel, 0.0));
+    let depth = select(-origin.y / direction.y, -1.0, abs(direction.y) < 1e-5);
+    return vec3f(origin.xz + direction.xz * depth, depth);
+}
+
+fn grid(view: ViewInfo, pixel: vec2i, device_depth: f32) -> vec4f {
+    let here = on_level_plane(view, pixel);
+    if here.z <= 0.0 || here.z > metres(device_depth) * 1.001 {
+        return vec4f(0.0);
+    }
+    let pixel_size = abs(on_level_plane(view, pixel + vec2i(1, 0)).xy - here.xy) + abs(on_level_plane(view, pixel + vec2i(0, 1)).xy - here.xy) + 1e-9;
+    let lines = max(0.2 * grid_lines(here.xy, frame.grid_step, pixel_size), 0.45 * grid_lines(here.xy, 10.0 * frame.grid_step, pixel_size));
+    let axes = 0.8 * saturate(1.3 * frame.scale - abs(here.xy) / pixel_size) * saturate(10.0 * frame.grid_step / pixel_size.x / 8.0);
+    return over(vec4f(0.7, 0.06, 0.08, 1.0) * axes.y, over(vec4f(0.06, 0.2, 0.8, 1.0) * axes.x, vec4f(0.1, 0.11, 0.13, 1.0) * lines));
+}
+
+fn coverage_tint(view: ViewInfo, pixel: vec2i, surface: vec4u, device_depth: f32) -> vec4f {
+    let place = view.eye + view.world_from_view * view_position(pixel, metres(device_depth));
+    let uv = (place.xz - frame.coverage_rect.xy) / frame.coverage_rect.zw;
+    let is_floor = (view.world_from_view * unpack_direction(surface.x)).y > 0.3 && nodes[surface.y & NODE_MASK].is_ground != 0u;
+    if !is_floor || view.room != frame.coverage_room || any(uv < vec2f(0.0)) || any(uv >= vec2f(1.0)) {
+        return vec4f(0.0);
+    }
+    let size = vec2f(textureDimensions(coverage_map));
+    let found = textureLoad(coverage_map, vec2i(uv * size), 0);
+    let gaps = abs(bitcast<vec2f>(found.yw) - place.y);
+    let tint = unpack4x8unorm(select(found.z, found.x, gaps.x <= gaps.y));
+    return vec4f(from_srgb(tint.rgb), 1.0) * tint.a * f32(min(gaps.x, gaps.y) < 0.5 + 2.0 * frame.coverage_rect.z / size.x);
+}
+
+fn ghost(pixel: vec2i, device_depth: f32) -> vec4f {
+    let xray = textureLoad(xray_target, pixel, 0).xy;
+    if nodes[xray.y & NODE_MASK].is_ghost == 0u || bitcast<f32>(xray.x) < device_depth {
+        return vec4f(0.0);
+    }
+    let stripe = f32(((pixel.x + pixel.y) / i32(max(5.0 * frame.scale, 1.0))) & 1);
+    return vec4f(0.25, 0.2, 0.85, 1.0) * (mix(0.55, 0.22, f32(xray.y >> VIEW_SHIFT) / 255.0) + 0.07 * stripe);
+}
+
+@compute @workgroup_size(8, 8)
+fn draw_grid(@builtin(global_invocation_id) id: vec3u) {
+    if is_outside(id) {
+        return;
+    }
+    let pixel = vec2i(id.xy);
+    let surface = surface_at(pixel);
+    paint_over(pixel, grid(views[0], pixel, device_depth_at(pixel)) * f32(surface.z == 0u && surface.y >> VIEW_SHIFT == 0u));
+}
+
+@compute @workgroup_size(8, 8)
+fn draw_coverage(@builtin(global_invocation_id) id: vec3u) {
+    if is_outside(id) {
+        return;
+    }
+    let pixel = vec2i(id.xy);
+    let surface = surface_at(pixel);
+    paint_over(pixel, coverage_tint(views[surface.y >> VIEW_SHIFT], pixel, surface, device_depth_at(pixel)));
+}
+
+@compute @workgroup_size(8, 8)
+fn draw_ghosts(@builtin(global_invocation_id) id: vec3u) {
+    if is_outside(id) {
+        return;
+    }
+    let pixel = vec2i(id.xy);
+    paint_over(pixel, ghost(pixel, device_depth_at(pixel)));
+}

@@ -1,0 +1,165 @@
+//! Asks how a file should come in, while it loads on another thread.
+
+use egui::Ui;
+use glam::DVec2;
+
+use crate::editor::actions::Action;
+use crate::editor::app::Editor;
+use crate::editor::inspector::Tab;
+use crate::editor::inspector::form::{DEGREES, FINE_SIZE, Form, METRES, SIZE, Unit};
+use crate::editor::panels::{Dock, part_picker};
+use crate::editor::theme::{ERROR, WARNING};
+use crate::files;
+use crate::geometry::Bounds;
+use crate::import::{self, Drawing, Heightmap, ImportError, MODEL_EXTENSIONS, Model};
+use crate::scene::{Prefab, PrefabShape};
+
+pub struct ImportPrompt {
+    /// As the scene will name it.
+    path: String,
+    is_ground: bool,
+    is_split: bool,
+    scale: f64,
+    /// For a heightmap; its shape is known once it has loaded.
+    extent: Option<DVec2>,
+    height: f64,
+    is_trail: bool,
+    width: f64,
+    shape: PrefabShape,
+}
+
+impl ImportPrompt {
+    pub fn new(path: String) -> Self {
+        let shape = PrefabShape::svg(path.clone(), 0.3);
+        Self {
+            path,
+            is_ground: true,
+            is_split: false,
+            scale: 1.0,
+            extent: None,
+            height: 15.0,
+            is_trail: false,
+            width: 10.0,
+            shape,
+        }
+    }
+
+    /// False once it is done.
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> bool {
+        ui.heading(format!(
+            "Import {}",
+            std::path::Path::new(&self.path).file_name().unwrap_or_default().to_string_lossy()
+        ));
+        let mut form = Form::new(ui);
+        let shown = match files::extension(&self.path).as_str() {
+            "svg" => self.drawing(&mut form, editor),
+            extension if MODEL_EXTENSIONS.contains(&extension) => self.model(&mut form, editor),
+            extension if import::PICTURE_EXTENSIONS.contains(&extension) => self.heightmap(&mut form, editor),
+            _ => Err(ImportError::because(
+                "Only glTF, GLB and OBJ models, heightmap pictures and SVG drawings can be imported.",
+            )),
+        };
+        shown.unwrap_or_else(|error| {
+            match error {
+                ImportError::Pending => _ = ui.horizontal(|ui| (ui.spinner(), ui.label("Loading…"))),
+                ImportError::Failed(cause) => _ = ui.colored_label(ERROR, cause),
+            }
+            !ui.button("Cancel").clicked()
+        })
+    }
+
+    fn model(&mut self, form: &mut Form, editor: &mut Editor) -> import::Result<bool> {
+        let model = editor.workspace.library.get::<Model>(&self.path)?;
+        let triangles: usize = model.parts.iter().map(|part| part.mesh.triangles.len()).sum();
+        let size = model
+            .parts
+            .iter()
+            .map(|part| part.mesh.bounds.transformed(&part.model_from_mesh))
+            .collect::<Bounds>()
+            .size()
+            .max(glam::DVec3::ZERO)
+            * self.scale;
+        form.ui.label(format!("{triangles} triangles, {:.1} × {:.1} × {:.1} m", size.x, size.y, size.z));
+        model.warnings.iter().take(4).for_each(|warning| form.note(WARNING, warning));
+        if model.parts.iter().any(|part| part.material.name.to_lowercase().starts_with("reveal"))
+            && form.ui.button("Import as a hole prefab").clicked()
+        {
+            self.add_prefab(form.ui, editor, PrefabShape::Mesh { file: self.path.clone() });
+            return Ok(false);
+        }
+        form.toggle("As ground", "Trails land on it, and holes cut it.", &mut self.is_ground);
+        form.toggle(
+            "Split into parts",
+            "A node for each part, so that one building can be hidden or made an occluder.",
+            &mut self.is_split,
+        );
+        form.number("Scale", "Use 0.01 for a model made in centimetres.", &mut self.scale, Unit("×", 1e-4..=1e4, 0.01));
+        Ok(confirm(form.ui, |ui| {
+            editor.workspace.import_model(&self.path, &model, self.is_ground, self.is_split, self.scale);
+            editor.perform(ui.ctx(), Action::FrameSelection);
+        }))
+    }
+
+    fn heightmap(&mut self, form: &mut Form, editor: &mut Editor) -> import::Result<bool> {
+        let map = editor.workspace.library.get::<Heightmap>(&self.path)?;
+        form.ui.label(format!("A heightmap of {} × {} pixels.", map.columns, map.rows()));
+        form.ui.weak("To use a picture as a texture, select an object and see its Material.");
+        let extent = self
+            .extent
+            .get_or_insert(DVec2::new(100.0, (100.0 * (map.rows() - 1) as f64 / (map.columns - 1) as f64).max(0.01)));
+        form.pair("Size", "Along X and Z.", extent, SIZE);
+        form.number("Height", "Of white, over black.", &mut self.height, METRES);
+        Ok(confirm(form.ui, |ui| {
+            editor.workspace.import_heightmap(&self.path, *extent, self.height);
+            editor.perform(ui.ctx(), Action::FrameSelection);
+        }))
+    }
+
+    fn drawing(&mut self, form: &mut Form, editor: &mut Editor) -> import::Result<bool> {
+        let drawing = editor.workspace.library.get::<Drawing>(&self.path)?;
+        if drawing.strokes.is_empty() {
+            return Err(ImportError::because("The drawing has no shapes. Convert any text in it to paths."));
+        }
+        self.is_trail |= drawing.filled.parts.is_empty();
+        form.ui.horizontal(|ui| {
+            (
+                ui.radio_value(&mut self.is_trail, false, "As a footprint"),
+                ui.radio_value(&mut self.is_trail, true, "As paths for trails"),
+            )
+        });
+        if self.is_trail {
+            form.ui.label(format!(
+                "Paths: {}. They are laid on the ground in the middle of the view.",
+                drawing.strokes.len()
+            ));
+            form.number("Size", "Of the drawing's longer side.", &mut self.width, SIZE);
+            return Ok(confirm(form.ui, |_| {
+                let (centre, settings) = (editor.viewport.focus(&editor.workspace), editor.tools.new_trail());
+                editor.workspace.import_trails(&self.path, &drawing, self.width, centre, &settings);
+            }));
+        }
+        if let PrefabShape::Svg { length, parts, turn, mirror, .. } = &mut self.shape {
+            part_picker(form.ui, &drawing, parts, 260.0);
+            form.number("Length", "From heel to toe.", length, FINE_SIZE);
+            form.number("Turn", "Anticlockwise, to bring the toes to the top.", turn, DEGREES);
+            form.toggle("It is a left foot", "Prefabs are right feet, so this mirrors it.", mirror);
+        }
+        Ok(confirm(form.ui, |ui| self.add_prefab(ui, editor, self.shape.clone())))
+    }
+
+    fn add_prefab(&self, ui: &Ui, editor: &mut Editor, shape: PrefabShape) {
+        if let Some(name) = editor.workspace.add_prefab(&self.path, Prefab::new(shape)) {
+            (editor.tools.prefab, editor.memory.dock) = (name.clone(), Some(Dock::Prefabs));
+            editor.perform(ui.ctx(), Action::Inspect(Tab::Prefab, Some(name)));
+        }
+    }
+}
+
+/// False once either button is pressed.
+fn confirm(ui: &mut Ui, import: impl FnOnce(&Ui)) -> bool {
+    let choice = super::buttons(ui, &["Import", "Cancel"]);
+    if choice == Some(0) {
+        import(ui);
+    }
+    choice.is_none()
+}

@@ -1,0 +1,59 @@
+use super::Page;
+use super::form::{FINE_SIZE, Form, METRES, SIZE, Unit, drag};
+use crate::editor::actions::Action;
+use crate::scene::{Camera, limits, path};
+use crate::world::NodeId;
+
+pub fn show(form: &mut Form, page: &mut Page, id: NodeId, camera: &mut Camera) {
+    let world = &page.workspace.world;
+    form.section("Lens", true, |form| {
+        form.ui.horizontal(|ui| {
+            page.button(ui, "Look through", "Watch through this camera.", Action::LookThrough);
+            if camera.rail.is_empty() {
+                page.button(ui, "Move to view", "Put this camera where the view is.", Action::MoveCameraToView);
+            }
+        });
+        let ahead = world
+            .rig(id)
+            .map(|rig| rig.viewpoint(0.0))
+            .map_or(Default::default(), |view| path::tidy(view.position + view.forward() * 8.0));
+        if let Some(target) =
+            form.optional("Look at", "Keep facing one point of the world.", &mut camera.look_at, ahead)
+        {
+            form.vector("Target", "In world space.", target, METRES);
+        }
+        form.optional_number("Orthographic", "The height of the view.", &mut camera.ortho, 10.0, SIZE);
+        if camera.ortho.is_none() {
+            form.slider("Field of view", "Vertical.", &mut camera.fov, Unit("°", 5.0..=150.0, 0.0));
+        }
+        form.number("Near", "Anything nearer is cut away.", &mut camera.near, FINE_SIZE);
+    });
+    form.section("Ride", true, |form| {
+        form.number(
+            "Duration",
+            "The time that the rail takes, at constant speed.",
+            &mut camera.duration,
+            Unit(" s", limits::DURATION, 0.05),
+        );
+        form.toggle("Look ahead", "Face the way that the rail goes, unless Look at is on.", &mut camera.look_ahead);
+        let (times, duration) = (&mut camera.snapshot_times, camera.duration);
+        form.row("Snapshots at", "The times on the rail that snapshot tests take.", |ui| {
+            let list = ui.horizontal_wrapped(|ui| {
+                let moved = times
+                    .iter_mut()
+                    .filter_map(|time| ui.add(drag(time, &Unit(" s", 0.0..=duration, 0.02))).changed().then_some(()))
+                    .count()
+                    > 0;
+                let (add, remove) = (ui.small_button("+").clicked(), ui.small_button("×").clicked());
+                times.truncate(times.len().saturating_sub(remove.into()));
+                times.extend(add.then(|| times.last().map_or(0.0, |last| (last + 1.0).min(duration))));
+                moved || add || remove
+            });
+            let mut response = list.response;
+            if list.inner {
+                response.mark_changed();
+            }
+            response
+        });
+    });
+}

@@ -1,0 +1,93 @@
+use super::form::{DEGREES, Form, METRES, Unit};
+use super::{Page, Tab, camera, object, path, portal, trail};
+use crate::editor::actions::Action;
+use crate::scene::{Culprit, Kind, Node, Scene};
+
+/// Gives the scene with the user's change, if there was one.
+pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
+    let workspace = page.workspace;
+    let Some(id) = workspace.active() else {
+        form.note(egui::Color32::GRAY, "Nothing is selected.\n\nClick something in the view or in the tree.\n\nTo lay footprints, press T for the Path tool and click along the ground.");
+        return None;
+    };
+    let placed = &workspace.world.nodes[id];
+    let (name, mut node) = (placed.node.name.clone(), Node::clone(&placed.node));
+    if workspace.selection.nodes.len() > 1 {
+        form.note(
+            egui::Color32::GRAY,
+            format!(
+                "{} nodes are selected. Layer, style, visible and locked change on all of them.",
+                workspace.selection.nodes.len()
+            ),
+        );
+    }
+    if let Some(new) = form.text(node.kind.label(), "Its name, unique in the scene. References follow a rename.", &name)
+    {
+        let old = name.clone();
+        page.later(move |workspace| workspace.rename(&old, &new));
+    }
+    page.problems(form, &Culprit::Node(name.clone()));
+    form.vector("Position", "Relative to its parent.", &mut node.position, METRES);
+    form.vector("Rotation", "About X, Y and Z.", &mut node.rotation, DEGREES);
+    form.vector("Scale", "Negative mirrors; zero is not allowed.", &mut node.scale, Unit("×", -1e6..=1e6, 0.005));
+    form.name(
+        "Layer",
+        "Portals are blocked by layers, and trails can keep to them. Add layers under the tree.",
+        &mut node.layer,
+        "inherit",
+        || page.layers.iter().map(String::as_str),
+    );
+    form.name(
+        "Style",
+        "Outlines for this node and all below it, in place of the scene's.",
+        &mut node.style,
+        "inherit",
+        || workspace.scene().styles.keys().map(String::as_str),
+    );
+    form.row("Visible", "Off takes it and all below it out of pictures and casts.", |ui| {
+        let mut visible = ui.checkbox(&mut node.visible, "");
+        if ui.checkbox(&mut node.locked, "Locked").on_hover_text("The view will not select or move it.").changed() {
+            visible.mark_changed();
+        }
+        visible
+    });
+    form.ui.separator();
+
+    let path_edit = path::show(form, page);
+    match &mut node.kind {
+        Kind::Group => {}
+        Kind::Object(settings) => object::show(form, page, id, settings),
+        Kind::Trail(settings) => trail::show(form, page, id, settings),
+        Kind::Portal(settings) => portal::show(form, page, id, settings),
+        Kind::Camera(settings) => camera::show(form, page, id, settings),
+        Kind::Hole(hole) => {
+            trail::prefab(form, page, "Prefab", &mut hole.prefab);
+            page.button(
+                form.ui,
+                "Edit prefab",
+                "Its shape and depth.",
+                Action::Inspect(Tab::Prefab, Some(hole.prefab.clone())),
+            );
+        }
+    }
+    form.changed.as_ref()?;
+    let mut scene = path_edit.unwrap_or_else(|| workspace.scene().clone());
+    if node == *placed.node {
+        return Some(scene);
+    }
+    for other in &workspace.selection.nodes {
+        let other = scene.node_mut(other)?;
+        fn follow<T: PartialEq + Clone>(other: &mut T, before: &T, after: &T) {
+            if before != after {
+                other.clone_from(after);
+            }
+        }
+        follow(&mut other.layer, &placed.node.layer, &node.layer);
+        follow(&mut other.style, &placed.node.style, &node.style);
+        follow(&mut other.visible, &placed.node.visible, &node.visible);
+        follow(&mut other.locked, &placed.node.locked, &node.locked);
+    }
+    let stored = scene.node_mut(&name)?;
+    *stored = Node { children: std::mem::take(&mut stored.children), ..node };
+    Some(scene)
+}

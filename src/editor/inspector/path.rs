@@ -1,0 +1,66 @@
+use super::Page;
+use super::form::{Form, METRES};
+use crate::editor::actions::Action;
+use crate::editor::tools::Tool;
+use crate::scene::path::{Handle, tidy};
+use crate::scene::{HandleMode, Scene};
+
+const MODES: [(HandleMode, &str); 4] = [
+    (HandleMode::Auto, "Automatic"),
+    (HandleMode::Aligned, "Aligned"),
+    (HandleMode::Mirrored, "Mirrored"),
+    (HandleMode::Free, "Free"),
+];
+
+/// The selected path and anchors. Gives the scene if one of an anchor's numbers was changed.
+pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
+    let (workspace, mut scene) = (page.workspace, None);
+    let mut path = workspace.active_path()?;
+    let title = if path.trail.is_some() {
+        "Path"
+    } else if path.is_outline() {
+        "Outline"
+    } else {
+        "Rail"
+    };
+    form.section(title, true, |form| {
+        form.ui.horizontal_wrapped(|ui| {
+            page.button(ui, "Add anchors", "The Path tool (T).", Action::UseTool(Tool::Path));
+            if path.anchors.len() > 1 && !path.is_outline() {
+                page.button(ui, "Reverse", "Walk it the other way.", Action::ReversePath);
+                page.button(ui, if path.closed { "Open" } else { "Close" }, "Join the last anchor to the first, or part them.", Action::ToggleClosed);
+            }
+        });
+        let Some(&index) = workspace.selection.anchors.last() else { return };
+        let mut anchor = path.anchors[index];
+        form.ui.weak(match workspace.selection.anchors.len() {
+            1 => format!("Anchor {} of {}", index + 1, path.anchors.len()),
+            count => format!("{count} of {} anchors", path.anchors.len()),
+        });
+        let before = form.changed.take();
+        form.variant("Handles", "Automatic follows the neighbours. Aligned keeps the curve smooth, mirrored keeps it even too, and free allows a corner.", &mut anchor.mode, &MODES);
+        if form.changed.take().is_some() {
+            page.later(move |workspace| workspace.set_handle_mode(anchor.mode));
+        }
+        if path.trail.is_some() {
+            form.toggle("Pinned", "The stride restarts here, so that edits on one side leave the prints on the other alone.", &mut anchor.pin);
+            if form.changed.take().is_some() {
+                page.later(move |workspace| workspace.set_pinned(anchor.pin));
+            }
+        }
+        form.vector("Anchor", "In the node's frame.", &mut anchor.position, METRES);
+        for (handle, label) in [(Handle::In, "Handle in"), (Handle::Out, "Handle out")].into_iter().filter(|_| path.anchors[index].mode != HandleMode::Auto) {
+            let mut offset = anchor.handle(handle);
+            form.vector(label, "Relative to the anchor.", &mut offset, METRES);
+            if offset != anchor.handle(handle) {
+                anchor.set_handle(handle, tidy(offset));
+            }
+        }
+        if form.changed.is_some() {
+            path.anchors[index] = anchor;
+            scene = Some(path.stored_in(workspace.scene()));
+        }
+        form.changed = form.changed.take().or(before);
+    });
+    scene
+}

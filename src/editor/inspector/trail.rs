@@ -1,0 +1,126 @@
+use super::Page;
+use super::form::{DEGREES, DISTANCE, FACTOR, Form, METRES, Unit};
+use crate::scene::{Align, Gait, Measure, Trail};
+use crate::world::NodeId;
+
+pub fn prefab(form: &mut Form, page: &Page, label: &str, prefab: &mut String) {
+    let options = || page.workspace.scene().prefab_names().map(|name| (name.to_owned(), name.to_owned()));
+    form.pick(label, "The shape of each hole. Add your own in the Prefabs panel.", prefab, &prefab.clone(), options);
+}
+
+pub fn show(form: &mut Form, page: &mut Page, id: NodeId, trail: &mut Trail) {
+    if let Some(print) = page.workspace.selection.print {
+        form.section(&format!("Print {}", print.step + 1), true, |form| {
+            let mut tweak = trail.tweak(print);
+            form.toggle("Skip", "Leave this print out. The others keep their places.", &mut tweak.skip);
+            form.pair("Nudge", "To the walker's right, and forwards.", &mut tweak.nudge, Unit(" m", -1e3..=1e3, 0.002));
+            form.number("Turn", "Anticlockwise, seen from above.", &mut tweak.turn, DEGREES);
+            if form.changed.is_some() {
+                trail.set_tweak(print, tweak);
+            }
+        });
+    }
+    form.section("Stride", true, |form| {
+        if let Some(placed) = page.workspace.world.trail(id) {
+            form.ui.weak(format!("{} prints over {:.2} m", placed.prints, placed.length));
+        }
+        let gaits = [(Gait::Walk, "Walk"), (Gait::Single, "Single file"), (Gait::Quadruped, "Four legs")];
+        form.variant(
+            "Gait",
+            "Walk alternates feet, left first. Four legs adds a hind print to each.",
+            &mut trail.gait,
+            &gaits,
+        );
+        prefab(form, page, "Prefab", &mut trail.prefab);
+        if trail.gait == Gait::Quadruped {
+            form.name("Hind prefab", "The shape of the hind feet.", &mut trail.hind_prefab, "the same", || {
+                page.workspace.scene().prefab_names()
+            });
+            form.number("Hind gap", "How far behind the front foot the hind one lands.", &mut trail.hind_gap, METRES);
+        }
+        form.number("Spacing", "From one step to the next.", &mut trail.spacing, Unit(" m", 0.01..=1e6, 0.005));
+        if trail.gait != Gait::Single {
+            form.number(
+                "Stance",
+                "From the left prints to the right ones.",
+                &mut trail.stance,
+                Unit(" m", -1e3..=1e3, 0.002),
+            );
+            form.slider(
+                "Toe-out",
+                "How far each foot turns away from the path.",
+                &mut trail.toe_out,
+                Unit("°", -45.0..=45.0, 0.0),
+            );
+        }
+        form.number("Print scale", "Multiplies the prefab's size and depth.", &mut trail.print_scale, FACTOR);
+        form.numbers(
+            "Depth fade",
+            "Multiplies the depth at the start and at the end.",
+            [&mut trail.depth_fade.0, &mut trail.depth_fade.1],
+            None,
+            Unit("×", 0.0..=100.0, 0.005),
+        );
+        form.number("Offset", "From the start of the path to the first step.", &mut trail.offset, METRES);
+        form.toggle("Fit", "Change the spacing a little, so that whole steps span the path.", &mut trail.fit);
+        form.variant(
+            "Measure",
+            "Along the ground keeps strides even on slopes.",
+            &mut trail.measure,
+            &[(Measure::Path, "Along the path"), (Measure::Ground, "Along the ground")],
+        );
+        if !trail.tweaks.is_empty()
+            && form.ui.button(format!("Reset {} nudged or skipped", trail.tweaks.len())).clicked()
+        {
+            trail.tweaks.clear();
+            form.mark("tweaks");
+        }
+    });
+    form.section("Jitter", false, |form| {
+        form.number(
+            "Wander",
+            "The furthest that chance moves a print.",
+            &mut trail.jitter.position,
+            Unit(" m", 0.0..=100.0, 0.001),
+        );
+        form.slider(
+            "Angle",
+            "The most that chance turns a print.",
+            &mut trail.jitter.angle,
+            Unit("°", 0.0..=45.0, 0.0),
+        );
+        form.slider(
+            "Size",
+            "The share by which a print's size may vary.",
+            &mut trail.jitter.scale,
+            Unit("", 0.0..=0.9, 0.0),
+        );
+        form.slider(
+            "Depth",
+            "The share by which a print's depth may vary.",
+            &mut trail.jitter.depth,
+            Unit("", 0.0..=0.9, 0.0),
+        );
+        form.whole("Seed", "The same seed gives the same prints.", &mut trail.jitter.seed, 0..=u32::MAX);
+    });
+    form.section("Landing", false, |form| {
+        let aligns = [(Align::Normal, "Triangle under it"), (Align::Sole, "Whole sole"), (Align::Up, "World up")];
+        form.variant(
+            "Align to",
+            "Which way is up for a print. The whole sole is steadier on rough ground.",
+            &mut trail.align,
+            &aligns,
+        );
+        form.number("Above", "Each ray starts this far over the path.", &mut trail.above, DISTANCE);
+        form.number("Below", "Each ray ends this far under the path.", &mut trail.below, DISTANCE);
+        form.slider("Max slope", "Steeper ground gets no print.", &mut trail.max_slope, Unit("°", 0.0..=90.0, 0.0));
+        if let Some(layers) = form.optional(
+            "Only on",
+            "Land only on ground of the ticked layers.",
+            &mut trail.on,
+            vec![crate::scene::DEFAULT_LAYER.to_owned()],
+        ) {
+            form.ticks("Layers", "The layers whose ground the prints land on.", layers, page.layers);
+        }
+    });
+}

@@ -1,0 +1,78 @@
+//! The window. It edits the scene and nothing else; all that it shows follows from that.
+
+mod actions;
+mod app;
+mod dialogs;
+mod inspector;
+mod job;
+mod model;
+mod panels;
+mod preview;
+mod theme;
+mod tools;
+mod viewport;
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
+
+use self::app::{Editor, Startup};
+pub use self::model::{AnchorDrag, Workspace};
+use self::model::{Document, EXAMPLES};
+use crate::{Error, render};
+
+const APP_ID: &str = "stencilfoot";
+/// How often the window reopens after losing its GPU.
+const RESTARTS: usize = 3;
+
+const NO_DISPLAY: &str = "The editor needs a desktop (X11 or Wayland) and its libraries: on Debian and Ubuntu, \
+    `sudo apt-get install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1`. With no screen, install `xvfb` and start \
+    it with `xvfb-run`. The other commands need no display: see --help";
+
+fn wgpu_setup() -> WgpuSetup {
+    WgpuSetup::CreateNew(WgpuSetupCreateNew {
+        instance_descriptor: render::instance_descriptor(),
+        device_descriptor: Arc::new(render::device_descriptor),
+        ..WgpuSetupCreateNew::without_display_handle()
+    })
+}
+
+pub fn run(scene: Option<&Path>) -> Result<(), Error> {
+    let mut document = Some(scene.map_or_else(|| Ok(Document::example(EXAMPLES[0].1)), Document::open)?);
+    for _ in 0..=RESTARTS {
+        let Some(opened) = document.take() else { return Ok(()) };
+        let rescued = Rc::new(RefCell::new(None));
+        let recovery_folder = eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery"));
+        open_window(Startup { document: opened, recovery_folder, has_system_dialogs: true, rescued: rescued.clone() })?;
+        document = rescued.take();
+    }
+    document
+        .map_or(Ok(()), |_| Err(Error::new("the GPU keeps failing. Unsaved work will be offered at the next start")))
+}
+
+fn open_window(startup: Startup) -> Result<(), Error> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id(APP_ID)
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([900.0, 540.0]);
+    let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    options.wgpu_options.wgpu_setup = wgpu_setup();
+    let start =
+        || eframe::run_native("Stencilfoot", options, Box::new(|context| Ok(Box::new(Editor::new(context, startup)?))));
+    // The windowing library panics where one of its system libraries is missing.
+    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(start)) {
+        Ok(Ok(())) => Ok(()),
+        Ok(Err(eframe::Error::Wgpu(_))) => Err(Error::new(render::NO_ADAPTER)),
+        Ok(Err(eframe::Error::AppCreation(cause))) => Err(Error::new(cause)),
+        Ok(Err(_)) => Err(Error::new(format!("no window could be opened. {NO_DISPLAY}"))),
+        Err(_) => Err(Error::new(format!(
+            "the window failed; any unsaved work will be offered at the next start. {NO_DISPLAY}"
+        ))),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,244 @@
+//! A scene, its history, and the file that it belongs to.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+use crate::import::{Fingerprint, fingerprint, is_built_in};
+use crate::scene::{self, Camera, Color, Kind, Node, Object, Scene, Severity, Shape};
+use crate::world::refuse_errors;
+use crate::{Error, files};
+
+const MOST_STEPS: usize = 2000;
+
+pub const EXAMPLES: [(&str, &str); 5] = [
+    ("Winter", include_str!("../../../scenes/winter.ron")),
+    ("Feet", include_str!("../../../scenes/feet.ron")),
+    ("Doorways", include_str!("../../../scenes/doorways.ron")),
+    ("Endless corridor", include_str!("../../../scenes/corridor.ron")),
+    ("Still life", include_str!("../../../scenes/still-life.ron")),
+];
+
+/// A named edit, with the scene on the other side of it.
+#[derive(Clone)]
+pub struct Step {
+    pub name: String,
+    scene: Scene,
+}
+
+#[derive(Clone)]
+pub struct Document {
+    scene: Scene,
+    pub file: Option<PathBuf>,
+    /// Grows with each change to the scene.
+    pub revision: u64,
+    pub done: Vec<Step>,
+    pub undone: Vec<Step>,
+    /// The edit that is under way, with the scene from before it.
+    gesture: Option<Step>,
+    /// `None` when no file holds anything like the scene.
+    saved: Option<Scene>,
+    is_modified: bool,
+    /// The file as it was when last read or written.
+    pub on_disk: Fingerprint,
+    /// Saving would drop comments that the file has.
+    pub has_comments: bool,
+}
+
+pub fn starter_ground() -> Node {
+    let mut object = Object { ground: true, ..Object::new(Shape::Plane { size: DVec2::splat(40.0) }) };
+    object.material.color = Color::hex(0xd9d2c3);
+    Node::with("ground", Kind::Object(object))
+}
+
+fn has_comments(text: &str) -> bool {
+    let (mut characters, mut is_in_string) = (text.chars().peekable(), false);
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' if is_in_string => _ = characters.next(),
+            '"' => is_in_string = !is_in_string,
+            '/' if !is_in_string && matches!(characters.peek(), Some('/' | '*')) => return true,
+            _ => {}
+        }
+    }
+    false
+}
+
+impl Document {
+    pub(super) fn new(scene: Scene, file: Option<PathBuf>) -> Self {
+        Self {
+            saved: Some(scene.clone()),
+            on_disk: file.as_deref().and_then(fingerprint),
+            scene,
+            file,
+            revision: 0,
+            done: Vec::new(),
+            undone: Vec::new(),
+            gesture: None,
+            is_modified: false,
+            has_comments: false,
+        }
+    }
+
+    /// Ground to draw on, and a camera.
+    pub fn starter() -> Self {
+        let camera = Node::with("main", Kind::Camera(Camera { look_at: Some(DVec3::ZERO), ..Camera::new() }))
+            .at(DVec3::new(3.0, 4.0, 7.0));
+        Self::new(Scene { nodes: vec![Arc::new(starter_ground()), Arc::new(camera)], ..Scene::default() }, None)
+    }
+
+    pub fn example(text: &str) -> Self {
+        Self::new(scene::parse(text).expect("the examples are tested"), None)
+    }
+
+    pub fn recovered(scene: Scene, file: Option<PathBuf>) -> Self {
+        let has_comments =
+            file.as_deref().and_then(|file| Self::open(file).ok()).is_some_and(|on_disk| on_disk.has_comments);
+        Self { saved: None, is_modified: true, has_comments, ..Self::new(scene, file) }
+    }
+
+    pub fn open(file: &Path) -> Result<Self, Error> {
+        let (on_disk, text) = (fingerprint(file), scene::read(file)?);
+        let scene = scene::parse(&text).map_err(|cause| Error::in_file(file, cause))?;
+        refuse_errors(file, &scene::validate(&scene))?;
+        Ok(Self { on_disk, has_comments: has_comments(&text), ..Self::new(scene, Some(files::resolved(file))) })
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn is_modified(&self) -> bool {
+        self.is_modified
+    }
+
+    pub fn is_in_gesture(&self) -> bool {
+        self.gesture.is_some()
+    }
+
+    pub fn title(&self) -> String {
+        self.file
+            .as_deref()
+            .and_then(Path::file_name)
+            .map_or("Untitled".into(), |name| name.to_string_lossy().into_owned())
+    }
+
+    /// Where relative paths start. An untitled scene has only absolute ones.
+    pub fn folder(&self) -> PathBuf {
+        self.file.as_deref().map_or_else(PathBuf::new, |file| files::folder_of(file).to_owned())
+    }
+
+    /// How the scene should name a file.
+    pub fn path_to(&self, file: &Path) -> String {
+        let file = files::resolved(file);
+        let relative = self.file.as_ref().and_then(|_| pathdiff::diff_paths(&file, self.folder()));
+        relative.unwrap_or(file).to_string_lossy().replace('\\', "/")
+    }
+
+    fn show(&mut self, scene: Scene) -> Scene {
+        self.revision += 1;
+        self.is_modified = self.saved.as_ref() != Some(&scene);
+        std::mem::replace(&mut self.scene, scene)
+    }
+
+    /// Changes under one name add up to one step until [`Self::commit`]. A scene that could not be opened again is
+    /// refused.
+    pub fn change(&mut self, name: &str, scene: Scene) -> Result<(), String> {
+        if let Some(error) = scene::validate(&scene).into_iter().find(|problem| problem.severity == Severity::Error) {
+            return Err(error.to_string());
+        }
+        if self.gesture.as_ref().is_some_and(|gesture| gesture.name != name) {
+            self.commit();
+        }
+        let before = self.show(scene);
+        self.gesture.get_or_insert(Step { name: name.to_owned(), scene: before });
+        Ok(())
+    }
+
+    pub fn commit(&mut self) {
+        if let Some(step) = self.gesture.take().filter(|step| step.scene != self.scene) {
+            self.undone.clear();
+            self.done.push(step);
+            self.done.drain(..self.done.len().saturating_sub(MOST_STEPS));
+        }
+    }
+
+    /// Makes one step of the last two, under the earlier one's name.
+    pub fn join_last_steps(&mut self) {
+        if self.done.len() > 1 {
+            self.done.pop();
+        }
+    }
+
+    pub fn cancel(&mut self) {
+        if let Some(step) = self.gesture.take() {
+            self.show(step.scene);
+        }
+    }
+
+    pub fn undo(&mut self) -> Option<&str> {
+        self.commit();
+        let Step { name, scene } = self.done.pop()?;
+        let scene = self.show(scene);
+        Some(&self.undone.push_mut(Step { name, scene }).name)
+    }
+
+    pub fn redo(&mut self) -> Option<&str> {
+        self.commit();
+        let Step { name, scene } = self.undone.pop()?;
+        let scene = self.show(scene);
+        Some(&self.done.push_mut(Step { name, scene }).name)
+    }
+
+    /// Takes what the file holds now, as a step that can be undone.
+    pub fn reload(&mut self) -> Result<(), Error> {
+        let Some(file) = self.file.clone() else { return Ok(()) };
+        self.on_disk = fingerprint(&file);
+        let fresh = Self::open(&file).inspect_err(|_| self.forget_saved())?;
+        (self.saved, self.has_comments) = (fresh.saved, fresh.has_comments);
+        self.commit();
+        self.change("Reload", fresh.scene).map_err(Error::new)?;
+        self.commit();
+        Ok(())
+    }
+
+    /// The file no longer holds what was saved, and that has been noticed.
+    pub fn forget_saved(&mut self) {
+        let on_disk = self.file.as_deref().and_then(|file| scene::read(file).ok());
+        self.has_comments = on_disk.as_deref().is_some_and(has_comments);
+        (self.saved, self.is_modified, self.on_disk) = (None, true, self.file.as_deref().and_then(fingerprint));
+    }
+
+    pub fn is_changed_on_disk(&self) -> bool {
+        self.file.as_deref().is_some_and(|file| fingerprint(file) != self.on_disk)
+    }
+
+    /// A failure changes nothing. In another folder, asset paths are rewritten, those in the history too.
+    pub fn save_as(&mut self, file: &Path) -> Result<(), Error> {
+        self.commit();
+        let mut saved = Self { file: Some(files::resolved(file)), ..self.clone() };
+        let (from, to) = (self.folder(), saved.folder());
+        if from != to {
+            let namer = Self::new(Scene::default(), saved.file.clone());
+            let steps = saved.done.iter_mut().chain(&mut saved.undone).map(|step| &mut step.scene);
+            for scene in steps.chain([&mut saved.scene]) {
+                scene.change_asset_paths(|path| {
+                    if !is_built_in(path) {
+                        *path = namer.path_to(&from.join(path.replace('\\', "/")));
+                    }
+                });
+            }
+        }
+        scene::save(&saved.scene, file)?;
+        *self = Self {
+            saved: Some(saved.scene.clone()),
+            is_modified: false,
+            has_comments: false,
+            on_disk: fingerprint(file),
+            revision: self.revision + 1,
+            ..saved
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,347 @@
+//! Edits of the selected path: a trail, a camera's rail, or the outline of a drawn prefab.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+
+use super::follow_ground::follow_ground;
+use super::{Tone, Workspace};
+use crate::geometry::Cubic;
+use crate::scene::path::{self, Handle, tidy};
+use crate::scene::{Anchor, Anchors, DrawnPath, HandleMode, Kind, PrefabShape, Scene, Trail};
+use crate::world::{EYE_HEIGHT, NodeId, Solids, World};
+
+/// An anchor higher than this over the ground flies level instead of following it.
+const HIGHEST_LIFT: f64 = 4.0;
+
+#[derive(Clone)]
+pub struct ActivePath {
+    node: String,
+    /// For a drawn prefab, its name and which of its paths.
+    outline: Option<(String, usize)>,
+    pub anchors: Anchors,
+    pub closed: bool,
+    pub trail: Option<Trail>,
+    pub world_from_path: DAffine3,
+    /// Nothing, for an outline, which lies in its own plane.
+    pub ground: Arc<Solids>,
+}
+
+impl ActivePath {
+    fn of(world: &World, id: NodeId, outline: usize) -> Option<Self> {
+        let placed = &world.nodes[id];
+        let plain = |anchors: &Anchors, closed| Self {
+            node: placed.node.name.clone(),
+            outline: None,
+            anchors: anchors.clone(),
+            closed,
+            trail: None,
+            world_from_path: placed.world_from_node,
+            ground: world.rooms[placed.room].ground.clone(),
+        };
+        match &placed.node.kind {
+            Kind::Trail(trail) => Some(Self {
+                trail: Some(trail.clone()),
+                ground: world.trail(id)?.inputs.ground.clone(),
+                ..plain(&trail.anchors, trail.closed)
+            }),
+            Kind::Camera(camera) => Some(plain(&camera.rail, camera.closed)),
+            Kind::Hole(hole) => {
+                let PrefabShape::Drawn { paths } = &world.scene.prefabs.get(&hole.prefab)?.shape else { return None };
+                let anchors = paths.get(outline).map(|path| path.anchors.clone()).unwrap_or_default();
+                Some(Self {
+                    outline: Some((hole.prefab.clone(), outline.min(paths.len()))),
+                    ground: Arc::default(),
+                    ..plain(&anchors, true)
+                })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_outline(&self) -> bool {
+        self.outline.is_some()
+    }
+
+    /// How far over the ground a new anchor goes.
+    pub fn lift(&self) -> f64 {
+        if self.trail.is_some() || self.is_outline() { 0.0 } else { EYE_HEIGHT }
+    }
+
+    pub fn point(&self, index: usize) -> DVec3 {
+        self.world_from_path.transform_point3(self.anchors[index].position)
+    }
+
+    pub fn local(&self, point: DVec3) -> DVec3 {
+        let local = tidy(self.world_from_path.inverse().transform_point3(point));
+        if self.is_outline() { local.with_y(0.0) } else { local }
+    }
+
+    pub fn cubics(&self) -> Vec<Cubic> {
+        path::cubics(&self.anchors, self.closed).iter().map(|cubic| cubic.transformed(&self.world_from_path)).collect()
+    }
+
+    /// In world space. The outer handles of an open path shape nothing and are left out.
+    pub fn handle_tips(&self, index: usize) -> Vec<(Handle, DVec3)> {
+        let before = index.checked_sub(1).or(self.closed.then(|| self.anchors.len() - 1));
+        let tip = |segment: usize, control: usize| {
+            path::cubics_in(&self.anchors, self.closed, segment..segment + 1).pop().map(|cubic| cubic.0[control])
+        };
+        let tips = [(Handle::In, before.and_then(|segment| tip(segment, 2))), (Handle::Out, tip(index, 1))];
+        tips.into_iter()
+            .filter_map(|(handle, tip)| Some((handle, self.world_from_path.transform_point3(tip?))))
+            .collect()
+    }
+
+    /// The floor nearest to a point.
+    pub fn floor_near(&self, point: DVec3) -> Option<f64> {
+        self.ground
+            .floors_at(point)
+            .map(|hit| hit.point.y)
+            .min_by(|a, b| (a - point.y).abs().total_cmp(&(b - point.y).abs()))
+    }
+
+    /// How high an anchor is over the ground that it would slide on.
+    pub fn lift_of(&self, index: usize) -> Option<f64> {
+        let point = self.point(index);
+        self.floor_near(point - DVec3::Y * self.lift())
+            .map(|floor| point.y - floor)
+            .filter(|lift| lift.abs() < HIGHEST_LIFT)
+    }
+
+    /// Mends a trail around `anchors`, and gives their indices afterwards.
+    fn follow_ground(&mut self, anchors: &BTreeSet<usize>) -> BTreeSet<usize> {
+        let mut indices: Vec<usize> = anchors.iter().copied().collect();
+        let Some(mut trail) =
+            self.trail.clone().map(|trail| Trail { anchors: self.anchors.clone(), closed: self.closed, ..trail })
+        else {
+            return anchors.clone();
+        };
+        for place in 0..indices.len() {
+            let index = indices[place];
+            let around_the_end =
+                (trail.closed && index < 2).then(|| trail.anchors.len().saturating_sub(2)..trail.anchors.len());
+            for segments in around_the_end.into_iter().chain(std::iter::once(index.saturating_sub(2)..index + 2)) {
+                for added in follow_ground(&mut trail, segments, self.world_from_path, &self.ground) {
+                    indices.iter_mut().filter(|index| **index >= added).for_each(|index| *index += 1);
+                }
+            }
+        }
+        self.anchors = trail.anchors;
+        indices.into_iter().collect()
+    }
+
+    /// Keeps tweaks on their prints as stretches are renumbered.
+    fn set_pin(&mut self, index: usize, pin: bool) {
+        let starts_stretch = index > 0 && (self.closed || index + 1 < self.anchors.len());
+        if std::mem::replace(&mut self.anchors[index].pin, pin) == pin || !starts_stretch {
+            return;
+        }
+        let stretch = self.anchors.iter().take(index).skip(1).filter(|anchor| anchor.pin).count() as u32;
+        if let Some(Trail { tweaks, .. }) = &mut self.trail {
+            tweaks.retain(|tweak| pin || tweak.stretch != stretch + 1);
+            tweaks
+                .iter_mut()
+                .filter(|tweak| tweak.stretch > stretch)
+                .for_each(|tweak| tweak.stretch = if pin { tweak.stretch + 1 } else { tweak.stretch - 1 });
+        }
+    }
+
+    pub fn split(mut self, segment: usize, t: f64) -> Self {
+        path::split(&mut self.anchors, self.closed, segment, t);
+        self
+    }
+
+    pub fn stored_in(&self, scene: &Scene) -> Scene {
+        let (mut scene, anchors) = (scene.clone(), self.anchors.clone());
+        if let Some((prefab, index)) = &self.outline {
+            if let Some(PrefabShape::Drawn { paths }) = scene.prefabs.get_mut(prefab).map(|prefab| &mut prefab.shape) {
+                paths.resize(paths.len().max(index + 1), DrawnPath::default());
+                paths[*index].anchors = anchors;
+                paths.retain(|path| !path.anchors.is_empty());
+            }
+            return scene;
+        }
+        match (scene.node_mut(&self.node).map(|node| &mut node.kind), &self.trail) {
+            (Some(Kind::Trail(stored)), Some(trail)) => {
+                *stored = Trail { anchors, closed: self.closed, ..trail.clone() }
+            }
+            (Some(Kind::Camera(camera)), _) => (camera.rail, camera.closed) = (anchors, self.closed),
+            _ => {}
+        }
+        scene
+    }
+}
+
+/// A drag of anchors. Each move starts again from the scene as it was, so anchors that were added to follow the
+/// ground go again when they are no longer needed.
+pub struct AnchorDrag {
+    pub path: ActivePath,
+    scene: Scene,
+    indices: BTreeSet<usize>,
+}
+
+impl AnchorDrag {
+    pub fn of_trail(world: &World, trail: NodeId, anchor: usize) -> Option<Self> {
+        Some(Self {
+            path: ActivePath::of(world, trail, 0)?,
+            scene: world.scene.clone(),
+            indices: BTreeSet::from([anchor]),
+        })
+    }
+
+    /// Over the ground. Gives the scene, and the indices that the dragged anchors have in it.
+    pub fn slid(&self, by: DVec3) -> (Scene, BTreeSet<usize>) {
+        let mut path = self.path.clone();
+        for &index in &self.indices {
+            let target = path.point(index) + by;
+            let landed = path
+                .lift_of(index)
+                .and_then(|lift| Some(target.with_y(path.floor_near(target - DVec3::Y * lift)? + lift)));
+            path.anchors[index].position = path.local(landed.unwrap_or(target));
+        }
+        let indices = path.follow_ground(&self.indices);
+        (path.stored_in(&self.scene), indices)
+    }
+
+    /// Freely, by a transform in world space.
+    pub fn transformed(&self, transform: DAffine3) -> (Scene, BTreeSet<usize>) {
+        let mut path = self.path.clone();
+        let local = path.world_from_path.inverse() * transform * path.world_from_path;
+        for &index in &self.indices {
+            let position = path.local(transform.transform_point3(path.point(index)));
+            let anchor = &mut path.anchors[index];
+            [anchor.handle_in, anchor.handle_out] =
+                [anchor.handle_in, anchor.handle_out].map(|handle| tidy(local.transform_vector3(handle)));
+            anchor.position = position;
+        }
+        (path.stored_in(&self.scene), self.indices.clone())
+    }
+
+    pub fn with_handle(&self, index: usize, handle: Handle, tip: DVec3) -> (Scene, BTreeSet<usize>) {
+        let mut path = self.path.clone();
+        if path.anchors[index].mode == HandleMode::Auto {
+            path::set_mode(&mut path.anchors, path.closed, index, HandleMode::Aligned);
+        }
+        let offset = path.local(tip) - path.anchors[index].position;
+        path.anchors[index].set_handle(handle, offset);
+        let indices = path.follow_ground(&BTreeSet::from([index]));
+        (path.stored_in(&self.scene), indices)
+    }
+}
+
+impl Workspace {
+    pub fn active_path(&self) -> Option<ActivePath> {
+        ActivePath::of(&self.world, self.sole().filter(|&id| !self.world.nodes[id].locked)?, self.selection.outline)
+    }
+
+    pub fn begin_anchor_drag(&self) -> Option<AnchorDrag> {
+        Some(AnchorDrag {
+            path: self.active_path()?,
+            scene: self.scene().clone(),
+            indices: self.selection.anchors.clone(),
+        })
+    }
+
+    /// `change` gives the anchors to select afterwards.
+    fn edit_path(&mut self, name: &str, change: impl FnOnce(&mut ActivePath, BTreeSet<usize>) -> BTreeSet<usize>) {
+        let Some(mut path) = self.active_path() else { return };
+        let selected = change(&mut path, self.selection.anchors.clone());
+        if self.edit(name, |scene| *scene = path.stored_in(scene)).is_some() {
+            (self.selection.anchors, self.selection.print) = (selected, None);
+        }
+    }
+
+    /// Adds anchors at the path's end, or at its start while only its first anchor is selected. With no path
+    /// selected they begin a new trail.
+    pub fn extend_path(&mut self, points: &[DVec3], new_trail: &Trail) {
+        let Some(&first) = points.first() else { return };
+        let is_new = self.active_path().is_none();
+        let revision = self.document.revision;
+        if is_new {
+            self.add(crate::scene::Node::with("trail", Kind::Trail(new_trail.clone())).at(first), |_| ());
+        }
+        self.edit_path(if points.len() == 1 { "Add anchor" } else { "Draw path" }, |path, selected| {
+            let is_at_start = !path.closed && path.anchors.len() > 1 && selected == BTreeSet::from([0]);
+            for &point in points {
+                let anchor = Anchor::auto(path.local(point));
+                path.anchors.insert(if is_at_start { 0 } else { path.anchors.len() }, anchor);
+            }
+            let added =
+                if is_at_start { 0..points.len() } else { path.anchors.len() - points.len()..path.anchors.len() };
+            path.follow_ground(&added.collect());
+            BTreeSet::from([if is_at_start { 0 } else { path.anchors.len() - 1 }])
+        });
+        if is_new && self.document.revision == revision + 2 {
+            self.document.join_last_steps();
+        }
+    }
+
+    pub fn split_path(&mut self, segment: usize, t: f64) {
+        self.edit_path("Split curve", |path, _| {
+            BTreeSet::from([path::split(&mut path.anchors, path.closed, segment, t)])
+        });
+    }
+
+    pub fn delete_anchors(&mut self) {
+        self.edit_path("Delete anchors", |path, selected| {
+            for &index in selected.iter().rev() {
+                path.set_pin(index, false);
+                path.anchors.remove(index);
+            }
+            let neighbour = selected.first().filter(|_| !path.anchors.is_empty()).map(|first| first.saturating_sub(1));
+            neighbour.into_iter().collect()
+        });
+    }
+
+    pub fn reverse_path(&mut self) {
+        let had_tweaks = self.active_path().and_then(|path| path.trail).is_some_and(|trail| !trail.tweaks.is_empty());
+        self.edit_path("Reverse path", |path, _| {
+            path::reverse(&mut path.anchors, path.closed);
+            path.trail.iter_mut().for_each(|trail| trail.tweaks.clear());
+            BTreeSet::new()
+        });
+        if had_tweaks {
+            self.say(Tone::Warning, "Every print has moved, so those that were nudged or skipped are reset.");
+        }
+    }
+
+    pub fn toggle_closed(&mut self) {
+        self.edit_path("Open or close path", |path, _| {
+            path.closed = !path.closed || path.is_outline();
+            path.follow_ground(&(0..path.anchors.len().min(1)).collect());
+            BTreeSet::new()
+        });
+    }
+
+    pub fn set_handle_mode(&mut self, mode: HandleMode) {
+        self.edit_path("Change handle mode", |path, selected| {
+            selected.iter().for_each(|&index| path::set_mode(&mut path.anchors, path.closed, index, mode));
+            selected
+        });
+    }
+
+    pub fn set_pinned(&mut self, pin: bool) {
+        self.edit_path("Pin anchors", |path, selected| {
+            selected.iter().for_each(|&index| path.set_pin(index, pin));
+            selected
+        });
+    }
+
+    /// The selected anchors, or all of them.
+    pub fn drop_anchors(&mut self, dropped: &ActivePath) {
+        let all: BTreeSet<usize> = (0..dropped.anchors.len()).collect();
+        self.edit_path("Drop to ground", |path, selected| {
+            let indices = if selected.is_empty() { &all } else { &selected };
+            for &index in indices {
+                let point = path.point(index);
+                if let Some(floor) = path.floor_near(point - DVec3::Y * path.lift()) {
+                    path.anchors[index].position = path.local(point.with_y(floor + path.lift()));
+                }
+            }
+            let moved = path.follow_ground(indices);
+            if selected.is_empty() { selected } else { moved }
+        });
+    }
+}

@@ -1,0 +1,122 @@
+//! Autosave. Each running editor keeps one file of unsaved work, and a lock that tells others that it is alive.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::Document;
+use crate::{Error, files, scene};
+
+/// Work is kept once it has stood still this long, and at the latest after `LONGEST_WAIT`.
+const QUIET_SECONDS: f64 = 1.0;
+const LONGEST_WAIT: f64 = 15.0;
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Record {
+    file: Option<PathBuf>,
+    scene: String,
+}
+
+pub struct Autosave {
+    record: PathBuf,
+    _lock: File,
+    /// The revision last seen, when it was first seen, and since when work has waited to be kept.
+    seen: Option<(u64, f64)>,
+    waiting_since: Option<f64>,
+    is_written: bool,
+}
+
+/// The unsaved work of an editor that is no longer running.
+pub struct Recovered {
+    pub document: Document,
+    pub saved_at: SystemTime,
+    record: PathBuf,
+    _lock: File,
+}
+
+fn lock(record: &Path) -> Option<File> {
+    let lock = File::create(record.with_extension("lock")).ok()?;
+    lock.try_lock().ok().map(|()| lock)
+}
+
+fn remove(record: &Path) {
+    // What cannot be removed is offered once more, which does no harm.
+    let _ = (fs::remove_file(record), fs::remove_file(record.with_extension("lock")));
+}
+
+impl Autosave {
+    pub fn new(folder: &Path) -> Result<Self, Error> {
+        files::create_folder(folder)?;
+        let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos();
+        let record = folder.join(format!("{now}-{}.json", std::process::id()));
+        let lock = lock(&record).ok_or_else(|| Error::in_file(folder, "cannot be written"))?;
+        Ok(Self { record, _lock: lock, seen: None, waiting_since: None, is_written: false })
+    }
+
+    /// Gives the seconds after which it wants to be called again, if it does.
+    pub fn tick(&mut self, document: &Document, now: f64) -> Result<Option<f64>, Error> {
+        if !document.is_modified() {
+            self.discard();
+            return Ok(None);
+        }
+        if self.seen.is_none_or(|(revision, _)| revision != document.revision) {
+            self.seen = Some((document.revision, now));
+            self.waiting_since.get_or_insert(now);
+        }
+        let (Some((_, changed)), Some(since)) = (self.seen, self.waiting_since) else { return Ok(None) };
+        let due = (changed + QUIET_SECONDS).min(since + LONGEST_WAIT);
+        if now < due || document.is_in_gesture() {
+            return Ok((now < due).then_some(due - now));
+        }
+        self.write(document).map(|()| None)
+    }
+
+    pub fn write(&mut self, document: &Document) -> Result<(), Error> {
+        (self.waiting_since, self.is_written) = (None, true);
+        let record =
+            Record { file: document.file.clone(), scene: scene::to_ron(document.scene()).map_err(Error::new)? };
+        files::write(&self.record, &serde_json::to_vec(&record).map_err(Error::new)?)
+    }
+
+    pub fn discard(&mut self) {
+        (self.seen, self.waiting_since) = (None, None);
+        if std::mem::take(&mut self.is_written) {
+            // At worst, work that was saved or given up is offered once more.
+            let _ = fs::remove_file(&self.record);
+        }
+    }
+}
+
+impl Drop for Autosave {
+    fn drop(&mut self) {
+        if !self.is_written {
+            remove(&self.record);
+        }
+    }
+}
+
+impl Recovered {
+    /// The newest. Any others are offered at later starts.
+    pub fn find(folder: &Path) -> Option<Self> {
+        let mut records: Vec<_> =
+            fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path().with_extension("json")).collect();
+        records.sort();
+        records.dedup();
+        records.into_iter().rev().find_map(|record| {
+            let lock = lock(&record)?;
+            let Ok(saved_at) = fs::metadata(&record).and_then(|metadata| metadata.modified()) else {
+                remove(&record);
+                return None;
+            };
+            let Record { file, scene } = serde_json::from_slice(&fs::read(&record).ok()?).ok()?;
+            let scene = scene::parse(&scene)
+                .ok()
+                .filter(|scene| crate::world::refuse_errors(&record, &scene::validate(scene)).is_ok())?;
+            Some(Self { document: Document::recovered(scene, file), saved_at, record, _lock: lock })
+        })
+    }
+
+    pub fn discard(self) {
+        remove(&self.record);
+    }
+}

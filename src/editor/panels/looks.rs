@@ -1,0 +1,116 @@
+//! The gallery: the current view in each preset.
+
+use egui::{Sense, Ui, vec2};
+use glam::UVec2;
+
+use super::texture_of;
+use crate::editor::actions::Action;
+use crate::editor::inspector::Tab;
+use crate::editor::model::Workspace;
+use crate::editor::theme::ACCENT;
+use crate::editor::viewport::{Graphics, Viewport};
+use crate::geometry::Stamp;
+use crate::render::{Canvas, Shot};
+use crate::scene::{Style, presets};
+use crate::world::Viewpoint;
+
+const SIZE: egui::Vec2 = vec2(176.0, 104.0);
+/// Thumbnails are drawn this much larger, so that their lines are in proportion.
+const SHARPNESS: f32 = 2.0;
+const REST_SECONDS: f64 = 0.3;
+
+#[derive(Default)]
+pub struct Looks {
+    canvas: Canvas,
+    thumbnails: Vec<egui::TextureHandle>,
+    /// How many of them show the view as it is now.
+    fresh: usize,
+    view: Option<(Stamp, Viewpoint)>,
+    changed_at: f64,
+    styles_selection: bool,
+}
+
+impl Looks {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        viewport: &Viewport,
+        graphics: &mut Graphics,
+        actions: &mut Vec<Action>,
+    ) {
+        let looks: Vec<(&str, Style)> = [("no lines", Style::new())].into_iter().chain(presets()).collect();
+        self.refresh(ui, workspace, viewport, graphics, &looks);
+        self.styles_selection &= workspace.active().is_some();
+        ui.horizontal(|ui| {
+            ui.label("Apply to");
+            ui.selectable_value(&mut self.styles_selection, false, "the whole scene");
+            ui.add_enabled_ui(workspace.active().is_some(), |ui| {
+                ui.selectable_value(&mut self.styles_selection, true, "the selection")
+            });
+        });
+        let nodes = if self.styles_selection { workspace.selection.nodes.clone() } else { Vec::new() };
+        let in_use = nodes.last().map_or(workspace.scene().style.clone(), |node| {
+            workspace.world.placed(node).and_then(|placed| placed.node.style.clone())
+        });
+        ui.horizontal_wrapped(|ui| {
+            for (index, (name, style)) in looks.iter().enumerate() {
+                let (rect, response) = ui.allocate_exact_size(SIZE + vec2(0.0, 18.0), Sense::CLICK);
+                response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, name));
+                let picture = rect.with_max_y(rect.top() + SIZE.y);
+                ui.painter().rect_filled(picture, 3.0, ui.visuals().extreme_bg_color);
+                self.thumbnails
+                    .get(index)
+                    .into_iter()
+                    .for_each(|texture| egui::Image::new(texture).corner_radius(3.0).paint_at(ui, picture));
+                if in_use.as_deref().unwrap_or("no lines") == *name || response.hovered() {
+                    ui.painter().rect_stroke(picture, 3.0, (2.0, ACCENT), egui::StrokeKind::Inside);
+                }
+                ui.painter().text(
+                    rect.center_bottom(),
+                    egui::Align2::CENTER_BOTTOM,
+                    name,
+                    egui::FontId::proportional(13.0),
+                    ui.visuals().text_color(),
+                );
+                if response.clicked() && index == 0 && nodes.is_empty() {
+                    workspace.edit("Remove outlines", |scene| scene.style = None);
+                } else if response.clicked() {
+                    actions.push(Action::Inspect(Tab::Style, workspace.apply_style(name, style, &nodes)));
+                }
+            }
+        });
+    }
+
+    /// One thumbnail a frame, once the view has come to rest.
+    fn refresh(
+        &mut self,
+        ui: &Ui,
+        workspace: &Workspace,
+        viewport: &Viewport,
+        graphics: &mut Graphics,
+        looks: &[(&str, Style)],
+    ) {
+        let Some(stage) = viewport.stage else { return };
+        let (now, view) = (ui.input(|input| input.time), Some((workspace.world.stamp, stage.viewpoint)));
+        if std::mem::replace(&mut self.view, view) != view {
+            (self.fresh, self.changed_at) = (0, now);
+        }
+        let Some((_, style)) = looks.get(self.fresh) else { return };
+        if now < self.changed_at + REST_SECONDS || ui.input(|input| input.pointer.any_down()) {
+            return ui.ctx().request_repaint_after_secs(REST_SECONDS as f32);
+        }
+        let size = UVec2::new((SIZE.x * SHARPNESS) as u32, (SIZE.y * SHARPNESS) as u32);
+        graphics.renderer.draw(
+            &mut self.canvas,
+            &Shot { tried_style: Some(style), scale: 0.7, ..Shot::new(&workspace.world, stage.viewpoint, size) },
+            0,
+        );
+        if let Ok(picture) = self.canvas.read_picture(&graphics.renderer.gpu) {
+            let place = self.fresh..self.thumbnails.len().min(self.fresh + 1);
+            self.thumbnails.splice(place, [texture_of(ui.ctx(), &picture)]);
+            self.fresh += 1;
+            ui.ctx().request_repaint();
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! A camera riding its rail, and what is worked out about the portals on other threads.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::job::Job;
+use super::model::{Tone, Workspace};
+use crate::State;
+use crate::geometry::Stamp;
+use crate::render::{Gpu, Pop, Renderer, find_pops};
+use crate::world::{Change, CoverageMap, NodeId, Rig, Viewpoint, World};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Watching {
+    /// The portals answer to the editor's own view.
+    #[default]
+    Off,
+    /// They answer to the camera, whose picture is an inset.
+    Outside,
+    Through,
+}
+
+/// Each visible portal's name and first state, and every change.
+#[derive(Default)]
+pub struct Bands {
+    pub first: Vec<(usize, String, State)>,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Default)]
+pub struct Preview {
+    pub camera: Option<String>,
+    pub watching: Watching,
+    pub time: f64,
+    pub is_playing: bool,
+    pub plays_once: bool,
+    pub bands: Bands,
+    pub pops: Option<Vec<(Pop, String)>>,
+    pub pops_job: Option<Job<Vec<(Pop, String)>>>,
+    /// The portal whose coverage map is wanted.
+    pub mapped: Option<String>,
+    pub coverage: Option<Arc<CoverageMap>>,
+    pub coverage_job: Option<Job<Option<Arc<CoverageMap>>>>,
+    rig: Option<Rig>,
+    rig_of: Option<(Stamp, Option<String>)>,
+    bands_job: Option<Job<Bands>>,
+    are_bands_stale: bool,
+    coverage_of: Option<(Stamp, String)>,
+}
+
+impl Preview {
+    pub fn rig(&self) -> Option<&Rig> {
+        self.rig.as_ref()
+    }
+
+    pub fn rider(&mut self, world: &World) -> Option<(NodeId, Viewpoint)> {
+        self.find_rig(world);
+        self.rig.as_ref().filter(|_| self.watching != Watching::Off).map(|rig| (rig.node, rig.viewpoint(self.time)))
+    }
+
+    pub fn step_out(&mut self) {
+        if self.watching == Watching::Through {
+            self.watching = Watching::Outside;
+        }
+    }
+
+    pub fn seek(&mut self, time: f64) {
+        self.time = time.clamp(0.0, self.rig.as_ref().map_or(0.0, |rig| rig.camera.duration));
+        if self.watching == Watching::Off {
+            self.watching = Watching::Outside;
+        }
+    }
+
+    pub fn toggle_playing(&mut self) {
+        self.is_playing = !self.is_playing;
+        self.seek(if self.rig.as_ref().is_some_and(|rig| self.time >= rig.camera.duration) { 0.0 } else { self.time });
+    }
+
+    /// The chosen camera, or else the first that has a rail, or else any.
+    fn find_rig(&mut self, world: &World) {
+        let key = Some((world.stamp, self.camera.clone()));
+        if self.rig_of != key {
+            let on_rail = || world.cameras().filter_map(|id| world.rig(id)).find(|rig| rig.rail.is_some());
+            self.rig = self
+                .camera
+                .as_deref()
+                .and_then(|name| world.rig(world.id(name)?))
+                .or_else(on_rail)
+                .or_else(|| world.find_rig(None).ok());
+            (self.rig_of, self.are_bands_stale, self.pops, self.pops_job) = (key, true, None, None);
+        }
+    }
+
+    pub fn update(&mut self, context: &egui::Context, workspace: &mut Workspace, wants_bands: bool) {
+        self.find_rig(&workspace.world);
+        self.is_playing &= self.rig.is_some() && self.watching != Watching::Off;
+        if let Some(duration) = self.rig.as_ref().map(|rig| rig.camera.duration).filter(|_| self.is_playing) {
+            let time = self.time + f64::from(context.input(|input| input.stable_dt.min(0.25)));
+            self.is_playing = time < duration || !self.plays_once;
+            self.time = if self.plays_once { time.min(duration) } else { time % duration };
+            context.request_repaint();
+        }
+        let is_at_rest = !workspace.document.is_in_gesture();
+        if wants_bands && self.bands_job.is_none() && std::mem::take(&mut self.are_bands_stale) {
+            self.bands_job = self.rig.clone().map(|rig| {
+                let build = workspace.detached_without_prints();
+                Job::start(context, move |_| Ok(bands(&build(), &rig)))
+            });
+        }
+        if let Some(Ok(bands)) = Job::finish(&mut self.bands_job) {
+            self.bands = bands;
+            context.request_repaint();
+        }
+        match Job::finish(&mut self.pops_job) {
+            Some(Ok(pops)) => self.pops = Some(pops),
+            Some(Err(error)) => workspace.say(Tone::Error, error),
+            None => {}
+        }
+
+        let portal = self.mapped.as_deref().and_then(|name| workspace.world.portal_index(workspace.world.id(name)?));
+        let key = self.mapped.clone().filter(|_| portal.is_some()).map(|name| (workspace.world.stamp, name));
+        if is_at_rest && std::mem::replace(&mut self.coverage_of, key.clone()) != key {
+            self.coverage = self.coverage.take().filter(|_| portal.is_some());
+            self.coverage_job = portal.map(|portal| {
+                let build = workspace.detached_without_prints();
+                // A pool of its own keeps the shared one free for edits.
+                Job::start(context, move |progress| {
+                    Ok(in_own_pool(|| build().coverage(portal, || !progress.is_cancelled())))
+                })
+            });
+        }
+        if let Some(Ok(coverage)) = Job::finish(&mut self.coverage_job) {
+            self.coverage = coverage;
+        }
+    }
+
+    #[cfg(test)]
+    pub fn is_working(&self) -> bool {
+        self.bands_job.is_some() || self.pops_job.is_some() || self.coverage_job.is_some()
+    }
+
+    pub fn find_pops(&mut self, context: &egui::Context, workspace: &Workspace, gpu: Gpu) {
+        let (Some(rig), build) = (self.rig.clone(), workspace.detached()) else { return };
+        self.pops_job = Some(Job::start(context, move |progress| {
+            let (world, _) = build();
+            let keep_going = |done: usize, all: usize| progress.reach(done as f64 / all as f64).is_ok();
+            let pops = find_pops(
+                &mut Renderer::new(gpu),
+                &world,
+                &rig,
+                &world.changes(&rig),
+                UVec2::new(640, 360),
+                keep_going,
+            )?;
+            Ok(pops
+                .into_iter()
+                .map(|pop| (world.name(world.portals[pop.change.portal].node).to_owned(), pop))
+                .map(|(name, pop)| (pop, name))
+                .collect())
+        }));
+    }
+}
+
+fn in_own_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    match rayon::ThreadPoolBuilder::new().build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
+}
+
+fn bands(world: &World, rig: &Rig) -> Bands {
+    let verdicts = world.sight(rig.position(0.0)).verdicts.into_iter().enumerate();
+    let first = verdicts.filter_map(|(portal, verdict)| {
+        Some((portal, world.name(world.portals[portal].node).to_owned(), verdict?.state))
+    });
+    Bands { first: first.collect(), changes: in_own_pool(|| world.changes(rig)) }
+}

@@ -1,0 +1,57 @@
+//! Small things in the viewport's corners.
+
+use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, Ui, vec2};
+use glam::DVec3;
+
+use super::Stage;
+use crate::editor::theme::{AXES, SHADE};
+
+/// Gives the side that the user asked to look from.
+pub fn axis_widget(ui: &mut Ui, stage: &Stage) -> Option<DVec3> {
+    let centre = stage.rect.right_top() + vec2(-50.0, 50.0);
+    ui.painter().circle_filled(centre, 42.0, SHADE.gamma_multiply(0.45));
+    let mut ends: Vec<_> = (0..3)
+        .flat_map(|axis| [(axis, 1.0), (axis, -1.0)])
+        .map(|(axis, sign)| (axis, sign, stage.viewpoint.orientation.inverse() * DVec3::AXES[axis] * sign))
+        .collect();
+    ends.sort_by(|a, b| a.2.z.total_cmp(&b.2.z));
+    let mut chosen = None;
+    for (axis, sign, seen) in ends {
+        let (at, name) = (centre + vec2(seen.x as f32, -seen.y as f32) * 30.0, ["X", "Y", "Z"][axis]);
+        let label = format!("View from {}{name}", if sign > 0.0 { "+" } else { "-" });
+        let response =
+            ui.interact(Rect::from_center_size(at, vec2(18.0, 18.0)), ui.scope_id().with(&label), Sense::CLICK);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &label));
+        let color = if response.hovered() { Color32::WHITE } else { AXES[axis] };
+        if sign > 0.0 {
+            ui.painter().line_segment([centre, at], Stroke::new(2.0, AXES[axis]));
+            ui.painter().circle_filled(at, 8.5, color);
+            ui.painter().text(at, Align2::CENTER_CENTER, name, FontId::proportional(11.5), Color32::BLACK);
+        } else {
+            ui.painter().circle(at, 6.0, color.gamma_multiply(0.3), Stroke::new(1.0, color));
+        }
+        if response.on_hover_text(label).clicked() {
+            chosen = Some(DVec3::AXES[axis] * sign);
+        }
+    }
+    chosen
+}
+
+/// Coloured lines of text on a dark plate in a corner.
+pub fn plate(ui: &Ui, within: Rect, corner: Align2, font: FontId, lines: &[(Color32, String)]) {
+    if lines.is_empty() {
+        return;
+    }
+    let mut job = egui::text::LayoutJob::default();
+    for (index, (color, line)) in lines.iter().enumerate() {
+        job.append(
+            &format!("{}{line}", if index == 0 { "" } else { "\n" }),
+            0.0,
+            egui::TextFormat::simple(font.clone(), *color),
+        );
+    }
+    let galley = ui.painter().layout_job(job);
+    let rect = corner.align_size_within_rect(galley.size(), within.shrink(15.0));
+    ui.painter().rect_filled(rect.expand2(vec2(7.0, 5.0)), 5.0, Color32::from_black_alpha(200));
+    ui.painter().galley(rect.min, galley, Color32::WHITE);
+}

@@ -1,0 +1,232 @@
+//! The editor's own camera.
+
+use std::f64::consts::FRAC_PI_2;
+
+use egui::{Key, PointerButton};
+use glam::{DQuat, DVec2, DVec3, EulerRot};
+
+use super::Stage;
+use crate::geometry::Bounds;
+use crate::world::{EYE_HEIGHT, Lens, RoomId, Viewpoint, World};
+
+const RADIANS_PER_POINT: f64 = 0.006;
+const WALKING_SPEED: f64 = 3.0;
+const STAIR: f64 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Travel {
+    /// WASD flies only while the right button is held.
+    Orbit,
+    Fly,
+    Walk,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Navigator {
+    pub position: DVec3,
+    pub yaw: f64,
+    pub pitch: f64,
+    /// To the point that it orbits.
+    pub distance: f64,
+    pub fov: f64,
+    pub is_orthographic: bool,
+    pub travel: Travel,
+}
+
+impl Default for Navigator {
+    fn default() -> Self {
+        Self {
+            position: DVec3::new(3.0, 4.0, 7.0),
+            yaw: 0.4,
+            pitch: -0.5,
+            distance: 8.6,
+            fov: 50.0,
+            is_orthographic: false,
+            travel: Travel::Orbit,
+        }
+    }
+}
+
+fn direction(delta: egui::Vec2) -> DVec2 {
+    DVec2::new(delta.x.into(), delta.y.into())
+}
+
+impl Navigator {
+    fn orientation(&self) -> DQuat {
+        DQuat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
+    }
+
+    pub fn forward(&self) -> DVec3 {
+        self.orientation() * DVec3::NEG_Z
+    }
+
+    pub fn pivot(&self) -> DVec3 {
+        self.position + self.forward() * self.distance
+    }
+
+    fn half_height(&self) -> f64 {
+        Lens::Perspective { fov: self.fov }.half_height(self.distance)
+    }
+
+    pub fn viewpoint(&self, world: &World, room: RoomId) -> Viewpoint {
+        let perspective = Viewpoint {
+            position: self.position,
+            orientation: self.orientation(),
+            lens: Lens::Perspective { fov: self.fov },
+            near: (self.distance / 20.0).min(0.05),
+            room,
+        };
+        if !self.is_orthographic {
+            return perspective;
+        }
+        // Zooming in does not cut into the level: the eye stays outside it.
+        let bounds = world.rooms[room].solids.bounds;
+        let behind = bounds.corners().iter().map(|&corner| -perspective.depth_of(corner)).fold(0.0, f64::max);
+        let position = self.position - self.forward() * if bounds.is_empty() { 0.0 } else { behind + 1.0 };
+        Viewpoint { position, lens: Lens::Orthographic { height: 2.0 * self.half_height() }, ..perspective }
+    }
+
+    pub fn take_viewpoint(&mut self, viewpoint: &Viewpoint, world: &World) {
+        (self.yaw, self.pitch, _) = viewpoint.orientation.to_euler(EulerRot::YXZ);
+        let ahead = world.rooms[viewpoint.room].solids.cast(viewpoint.position, viewpoint.forward(), 200.0, |_| true);
+        (self.position, self.distance) = (viewpoint.position, ahead.map_or(8.0, |(_, hit)| hit.along.max(0.5)));
+        self.is_orthographic = viewpoint.lens.is_orthographic();
+        match viewpoint.lens {
+            Lens::Perspective { fov } => self.fov = fov,
+            Lens::Orthographic { height } => self.dolly(height / 2.0 / self.half_height(), self.pivot()),
+        }
+    }
+
+    pub fn frame(&mut self, bounds: Bounds) {
+        if !bounds.is_empty() {
+            self.distance = bounds.radius().max(0.25) / (self.fov.to_radians() / 2.0).sin();
+            (self.position, self.travel) = (bounds.centre() - self.forward() * self.distance, Travel::Orbit);
+        }
+    }
+
+    /// An orthographic view from along an axis.
+    pub fn view_from(&mut self, side: DVec3) {
+        let pivot = self.pivot();
+        (self.yaw, self.pitch) = (if side.y == 0.0 { side.x.atan2(side.z) } else { 0.0 }, -side.y * FRAC_PI_2);
+        (self.position, self.is_orthographic, self.travel) =
+            (pivot - self.forward() * self.distance, true, Travel::Orbit);
+    }
+
+    pub fn set_travel(&mut self, travel: Travel, world: &World, room: RoomId) {
+        let pivot = self.pivot();
+        (self.travel, self.is_orthographic) = (travel, self.is_orthographic && travel == Travel::Orbit);
+        if travel == Travel::Walk {
+            // From high up, a walk starts at the place in view.
+            let ground = &world.rooms[room].ground;
+            let floor = ground
+                .cast_down(self.position, 3.0 * EYE_HEIGHT)
+                .or_else(|| ground.cast(self.position, self.forward(), 1e7, |_| true).map(|(_, hit)| hit));
+            let feet = floor.map_or(pivot, |hit| hit.point + hit.normal.with_y(0.0) * 0.5);
+            (self.position, self.pitch, self.distance) = (feet + DVec3::Y * EYE_HEIGHT, -0.1, 4.0);
+        }
+    }
+
+    fn look(&mut self, delta: DVec2) {
+        self.yaw -= delta.x * RADIANS_PER_POINT;
+        self.pitch = (self.pitch - delta.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
+    }
+
+    fn orbit(&mut self, delta: DVec2) {
+        let pivot = self.pivot();
+        self.look(delta);
+        if self.travel == Travel::Orbit {
+            (self.position, self.is_orthographic) = (pivot - self.forward() * self.distance, false);
+        }
+    }
+
+    /// Multiplies the distance to `towards`.
+    fn dolly(&mut self, factor: f64, towards: DVec3) {
+        let factor = (self.distance * factor).clamp(0.05, 1e6) / self.distance;
+        (self.position, self.distance) = (towards + (self.position - towards) * factor, self.distance * factor);
+    }
+
+    /// Follows the mouse, the trackpad and the keys. `surface` finds what lies under a point of the screen.
+    pub fn steer(
+        &mut self,
+        ui: &egui::Ui,
+        response: &egui::Response,
+        stage: &Stage,
+        world: &World,
+        surface: impl Fn(egui::Pos2) -> Option<DVec3>,
+    ) {
+        let (modifiers, seconds) = ui.input(|input| (input.modifiers, f64::from(input.stable_dt.min(0.25))));
+        let drag = direction(response.drag_delta());
+        let is_turning = response.dragged_by(PointerButton::Middle)
+            || (response.dragged_by(PointerButton::Primary) && modifiers.alt);
+        let (mut turn, mut zoom) = (if is_turning { drag } else { DVec2::ZERO }, 1.0);
+        if response.contains_pointer() {
+            for event in ui.input(|input| input.events.clone()) {
+                match event {
+                    egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } if !modifiers.command => {
+                        turn += direction(delta)
+                    }
+                    egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => {
+                        zoom *= 0.995_f64.powf(delta.y.into())
+                    }
+                    egui::Event::MouseWheel { delta, .. } => zoom *= 0.85_f64.powf(delta.y.into()),
+                    egui::Event::Zoom(factor) => zoom /= f64::from(factor),
+                    _ => {}
+                }
+            }
+        }
+        if (is_turning && response.drag_started())
+            && !self.is_orthographic
+            && let Some(ahead) = surface(stage.rect.center())
+        {
+            self.distance = ahead.distance(self.position).max(0.05);
+        }
+        if modifiers.shift {
+            self.position += self.orientation() * DVec3::new(-turn.x, turn.y, 0.0) * 2.0 * self.half_height()
+                / f64::from(stage.rect.height());
+        } else if turn != DVec2::ZERO {
+            self.orbit(turn);
+        }
+        if let Some(at) = response.hover_pos().filter(|_| zoom != 1.0 && self.travel != Travel::Walk) {
+            let under = surface(at).filter(|_| !self.is_orthographic);
+            self.distance = under.map_or(self.distance, |point| (point - self.position).dot(self.forward()).max(0.05));
+            self.dolly(zoom, under.or(stage.on_plane(at, self.pivot(), self.forward())).unwrap_or(self.pivot()));
+        }
+
+        let is_looking = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.secondary_down());
+        if is_looking || (self.travel == Travel::Walk && response.dragged_by(PointerButton::Primary)) {
+            self.look(drag * 0.6);
+            self.is_orthographic &= drag == DVec2::ZERO;
+        }
+        if (is_looking || self.travel != Travel::Orbit) && !ui.ctx().text_edit_focused() && !modifiers.command {
+            let held =
+                |keys: &[Key]| f64::from(u8::from(ui.input(|input| keys.iter().any(|&key| input.key_down(key)))));
+            let right = held(&[Key::D, Key::ArrowRight]) - held(&[Key::A, Key::ArrowLeft]);
+            let wish = DVec3::new(
+                right,
+                held(&[Key::E]) - held(&[Key::Q]),
+                held(&[Key::S, Key::ArrowDown]) - held(&[Key::W, Key::ArrowUp]),
+            );
+            if wish != DVec3::ZERO {
+                self.advance(
+                    wish.normalize() * seconds * if modifiers.shift { 3.0 } else { 1.0 },
+                    world,
+                    stage.viewpoint.room,
+                );
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+
+    fn advance(&mut self, wish: DVec3, world: &World, room: RoomId) {
+        if self.travel != Travel::Walk {
+            self.position +=
+                (self.orientation() * wish.with_y(0.0) + DVec3::Y * wish.y) * self.distance.clamp(3.0, 500.0);
+            return;
+        }
+        self.position += DQuat::from_rotation_y(self.yaw) * wish.with_y(0.0) * WALKING_SPEED;
+        let (ground, knee) = (&world.rooms[room].ground, self.position - DVec3::Y * (EYE_HEIGHT - STAIR));
+        if let Some(floor) = ground.cast_down(knee, 1e7).or_else(|| ground.floors_at(knee).last()) {
+            self.position.y = floor.point.y + EYE_HEIGHT;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! What the editor lays over the picture: the coverage map, the grid, and ghosts.
+
+use glam::UVec2;
+
+use super::buffers::{UINTS, seen};
+use super::screen::ScreenPass;
+use super::{Gpu, Overlay, pipelines};
+use crate::geometry::Stamp;
+use crate::world::State;
+
+pub struct Overlays {
+    layout: wgpu::BindGroupLayout,
+    coverage: wgpu::ComputePipeline,
+    grid: wgpu::ComputePipeline,
+    ghosts: wgpu::ComputePipeline,
+    uploaded: Option<(Stamp, wgpu::BindGroup)>,
+}
+
+fn texel(storey: &Option<(f32, State)>) -> [u32; 2] {
+    storey.map_or([0, f32::MAX.to_bits()], |(height, state)| {
+        let [red, green, blue] = state.color().0;
+        [u32::from_le_bytes([red, green, blue, 150]), height.to_bits()]
+    })
+}
+
+impl Overlays {
+    pub fn new(gpu: &Gpu, screen: &wgpu::BindGroupLayout) -> Self {
+        let (module, layout) = (gpu.module(pipelines::OVERLAYS), gpu.layout(wgpu::ShaderStages::COMPUTE, &[UINTS]));
+        let [grid, ghosts] = ["draw_grid", "draw_ghosts"].map(|entry| gpu.compute(&module, entry, &[screen], &[]));
+        Self {
+            coverage: gpu.compute(&module, "draw_coverage", &[screen, &layout], &[]),
+            layout,
+            grid,
+            ghosts,
+            uploaded: None,
+        }
+    }
+
+    fn upload(&self, gpu: &Gpu, size: UVec2, texels: &[[u32; 2]]) -> wgpu::BindGroup {
+        let texture = gpu.texture(size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::COPY_DST);
+        gpu.write(texture.texture(), bytemuck::cast_slice(texels));
+        gpu.bind(&self.layout, [seen(&texture)])
+    }
+
+    pub fn run(&mut self, screen: &mut ScreenPass, overlay: &Overlay, has_ghosts: bool) {
+        if let Some(map) = &overlay.coverage {
+            let kept = self.uploaded.take().filter(|(stamp, _)| *stamp == map.stamp).map(|(_, group)| group);
+            let group = kept.unwrap_or_else(|| {
+                self.upload(screen.gpu, map.size, &map.cells.as_flattened().iter().map(texel).collect::<Vec<_>>())
+            });
+            screen.run("overlays", &self.coverage, &[&group]);
+            self.uploaded = Some((map.stamp, group));
+        }
+        if overlay.grid_step.is_some() {
+            screen.run("overlays", &self.grid, &[]);
+        }
+        if has_ghosts {
+            screen.run("overlays", &self.ghosts, &[]);
+        }
+    }
+}

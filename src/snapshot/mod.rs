@@ -1,0 +1,131 @@
+//! Pictures of a scene's cameras, compared with references that are kept beside it.
+
+mod facts;
+pub mod report;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use image::{Rgb, RgbImage};
+
+use self::facts::Facts;
+use crate::progress::Progress;
+use crate::render::{Canvas, Renderer, Shot};
+use crate::world::World;
+use crate::{Error, files, pictures};
+
+pub const FOLDER: &str = "snapshots";
+
+/// One camera at one time.
+pub struct Case {
+    pub name: String,
+    /// What is not as in the reference, in words.
+    pub differences: Vec<String>,
+    pub picture_file: PathBuf,
+    reference: Option<RgbImage>,
+    picture: RgbImage,
+    difference: Option<RgbImage>,
+    facts: Facts,
+}
+
+impl Case {
+    pub fn passes(&self) -> bool {
+        self.differences.is_empty()
+    }
+
+    pub fn pictures(&self) -> impl Iterator<Item = (&'static str, &RgbImage)> {
+        let all = [
+            ("Reference", self.reference.as_ref()),
+            ("New", Some(&self.picture)),
+            ("Difference", self.difference.as_ref()),
+        ];
+        all.into_iter().filter_map(|(caption, picture)| Some((caption, picture?)))
+    }
+
+    /// Makes the new picture the reference. One that passes is left alone, so that noise does not churn the files.
+    pub fn accept(&mut self) -> Result<(), Error> {
+        if !self.passes() {
+            files::create_folder(files::folder_of(&self.picture_file))?;
+            pictures::save(self.picture.clone(), &self.picture_file)?;
+            self.facts.save(&self.picture_file.with_extension("ron"))?;
+            self.differences.clear();
+        }
+        Ok(())
+    }
+}
+
+fn folder_for(scene: &Path) -> PathBuf {
+    files::folder_of(scene).join(FOLDER).join(scene.file_stem().unwrap_or_default())
+}
+
+/// Every camera, at each of its `snapshot_times`.
+pub fn compare(renderer: &mut Renderer, scene: &Path, world: &World, progress: &Progress) -> Result<Vec<Case>, Error> {
+    let rigs: Vec<_> = world.cameras().filter_map(|id| world.rig(id)).collect();
+    if rigs.is_empty() {
+        return Err(Error::in_file(scene, "it has no camera, so there is nothing to compare"));
+    }
+    let (mut cases, mut canvas, mut taken) = (Vec::new(), Canvas::default(), HashSet::new());
+    for (number, rig) in rigs.iter().enumerate() {
+        let times = if rig.rail.is_some() { rig.camera.snapshot_times.as_slice() } else { &[0.0] };
+        for &time in times {
+            progress.reach(number as f64 / rigs.len() as f64)?;
+            let when = if time > 0.0 { format!(" at {time:?} s") } else { String::new() };
+            let name = format!("{}{when}", world.name(rig.node));
+            // Some file systems ignore letter case.
+            let stem = format!(
+                "{}{}",
+                files::safe_name(world.name(rig.node)),
+                if time > 0.0 { format!("@{time}s") } else { String::new() }
+            );
+            let stem = crate::scene::unused_name(&stem, |stem| taken.contains(&stem.to_lowercase()));
+            taken.insert(stem.to_lowercase());
+            let picture = renderer
+                .picture(&mut canvas, &Shot::new(world, rig.viewpoint(time), world.scene.snapshot.size.into()))?;
+            let (picture_file, facts) =
+                (folder_for(scene).join(format!("{stem}.png")), Facts::of(world, rig.position(time)));
+            let mut case =
+                Case { name, differences: Vec::new(), picture_file, reference: None, picture, difference: None, facts };
+            judge(&mut case, world, &when);
+            cases.push(case);
+        }
+    }
+    Ok(cases)
+}
+
+fn judge(case: &mut Case, world: &World, when: &str) {
+    if !case.picture_file.exists() {
+        return case.differences.push("there is no reference yet".to_owned());
+    }
+    match Facts::load(&case.picture_file.with_extension("ron")) {
+        Ok(before) => case.differences.extend(case.facts.changes_from(&before, when)),
+        Err(error) => case.differences.push(error.to_string()),
+    }
+    let reference = match image::open(&case.picture_file) {
+        Ok(reference) => case.reference.insert(reference.into_rgb8()),
+        Err(cause) => return case.differences.push(Error::in_file(&case.picture_file, cause).to_string()),
+    };
+    let ((width, height), (old_width, old_height)) = (case.picture.dimensions(), reference.dimensions());
+    if (width, height) != (old_width, old_height) {
+        return case.differences.push(format!("the picture is {width}x{height}, was {old_width}x{old_height}"));
+    }
+    let (tolerance, mut count) = (&world.scene.snapshot, 0);
+    case.difference = Some(RgbImage::from_fn(width, height, |x, y| {
+        let (old, new) = (reference[(x, y)], case.picture[(x, y)]);
+        let differs = (0..3).any(|channel| old[channel].abs_diff(new[channel]) > tolerance.color);
+        count += u32::from(differs);
+        if differs { Rgb([255, 0, 96]) } else { Rgb([190 + new[1] / 4; 3]) }
+    }));
+    if count > tolerance.pixels || !case.passes() {
+        case.differences.push(format!("{count} pixels differ ({} may)", tolerance.pixels));
+    }
+}
+
+/// References that none of a scene's cases uses.
+pub fn stale_references(scene: &Path, cases: &[Case]) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder_for(scene)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut stale: Vec<_> = entries
+        .filter(|file| files::extension(file) == "png" && cases.iter().all(|case| case.picture_file != *file))
+        .collect();
+    stale.sort();
+    stale
+}
