@@ -52,9 +52,7 @@ impl Export {
         let (world, library) = World::open(&self.scene)?;
         export::refuse_overwriting_sources(&world, &library, Some(&self.scene), &self.output)?;
         let options = Options { holes: self.holes, instanced: self.instanced };
-        let warnings = with_progress_bar(|progress| export::export(&world, &self.output, options, progress))?;
-        warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
-        Ok(Outcome::Passed)
+        with_progress_bar(|progress| export::export(&world, &self.output, options, progress)).map(|()| Outcome::Passed)
     }
 }
 

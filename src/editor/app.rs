@@ -53,7 +53,7 @@ pub struct Editor {
     pub dialog: Option<Dialog>,
     pub export_options: export::Options,
     /// An export or a pack, which ends with a message.
-    pub task: Option<Job<(Tone, String)>>,
+    pub task: Option<Job<String>>,
     pub memory: Memory,
     pub graphics: Graphics,
     pub autosave: Option<Autosave>,
@@ -182,7 +182,10 @@ impl Editor {
             }
         }
         if let Some(result) = Job::finish(&mut self.task) {
-            self.workspace.notice = result.map_err(|error| self.dialog = Some(Dialog::Failed(error))).ok();
+            self.workspace.notice = result
+                .map_err(|error| self.dialog = Some(Dialog::Failed(error)))
+                .ok()
+                .map(|message| (Tone::Plain, message));
         }
         if self.dialog.is_none() && !self.tools.is_busy() {
             if self.watcher.take_scene_change() && self.workspace.document.is_changed_on_disk() {

@@ -1,7 +1,12 @@
 //! Files for engines. The same scene gives the same bytes, and a failure leaves any earlier file as it was.
 
 mod baked;
+mod carve;
+mod gltf_file;
+mod gltf_scene;
+mod lining;
 mod pack;
+mod section;
 
 use std::path::Path;
 
@@ -27,16 +32,16 @@ pub struct Options {
     pub instanced: bool,
 }
 
-/// In the format that the extension names. Gives warnings.
-pub fn export(world: &World, file: &Path, options: Options, progress: &Progress) -> Result<Vec<String>, Error> {
-    let (bytes, warnings) = match files::extension(file).as_str() {
-        //GLTF
-        "json" => (baked::json(world)?, Vec::new()),
-        "ron" => (baked::ron(world)?, Vec::new()),
+/// In the format that the extension names.
+pub fn export(world: &World, file: &Path, options: Options, progress: &Progress) -> Result<(), Error> {
+    let bytes = match files::extension(file).as_str() {
+        extension @ ("glb" | "gltf") => gltf_scene::gltf(world, options, extension == "glb", progress)?,
+        "json" => baked::json(world)?,
+        "ron" => baked::ron(world)?,
         _ => return Err(Error::in_file(file, "the output must be a .glb, .gltf, .json or .ron file")),
     };
     progress.reach(0.95)?;
-    files::write(file, &bytes).map(|()| warnings)
+    files::write(file, &bytes)
 }
 
 pub fn refuse_overwriting_sources(

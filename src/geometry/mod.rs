@@ -17,7 +17,7 @@ pub use bezier::Cubic;
 pub use bounds::Bounds;
 pub use curve::Curve;
 pub use mesh::{Mesh, MeshData};
-pub use outline::{Outline, Ring, flatten};
+pub use outline::{Outline, Ring, flatten, signed_area};
 pub use prism::Prism;
 
 use std::sync::atomic::{AtomicU64, Ordering};

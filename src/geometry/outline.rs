@@ -15,7 +15,7 @@ pub struct Outline {
     pub parts: Vec<Vec<Ring>>,
 }
 
-fn signed_area(ring: &Ring) -> f64 {
+pub fn signed_area(ring: &Ring) -> f64 {
     edges(ring).map(|(from, to)| from.perp_dot(to)).sum::<f64>() / 2.0
 }
 

@@ -39,6 +39,17 @@ impl Cutter {
         matches!(&self.form, Form::Volume(outline) if outline.parts.is_empty())
     }
 
+    /// The hole's shape in the ground.
+    pub fn opening(&self) -> Outline {
+        match &self.form {
+            Form::Volume(outline) => outline.clone(),
+            Form::Classic(ThreeMaterials { reveal, .. }) => {
+                let ring = |triangle: u32| reveal.corners(triangle).map(|corner| [corner.x, corner.z]).to_vec();
+                Outline::new(&(0..reveal.triangles.len() as u32).map(ring).collect::<Vec<_>>())
+            }
+        }
+    }
+
     /// As a classic hole. A volume becomes a flat cap over its walls and floor.
     pub fn three_materials(&self) -> ThreeMaterials {
         let outline = match &self.form {

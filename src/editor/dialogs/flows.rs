@@ -172,18 +172,15 @@ impl Editor {
                 let (options, scene_file) = (self.export_options, document.file.clone());
                 self.start_task(context, move |world, library, progress| {
                     export::refuse_overwriting_sources(world, library, scene_file.as_deref(), &file)?;
-                    let warnings = export::export(world, &file, options, progress)?;
-                    Ok((
-                        if warnings.is_empty() { Tone::Plain } else { Tone::Warning },
-                        format!("Exported {}. {}", file.display(), warnings.join(" ")),
-                    ))
+                    export::export(world, &file, options, progress)?;
+                    Ok(format!("Exported {}.", file.display()))
                 });
             }
             FilePurpose::Pack => {
                 let name = Path::new(&document.title()).with_extension("ron");
                 self.start_task(context, move |world, library, progress| {
                     export::pack(&world.scene, library, &file.join(name), progress)?;
-                    Ok((Tone::Plain, format!("Packed into {}.", file.display())))
+                    Ok(format!("Packed into {}.", file.display()))
                 });
             }
         }
@@ -192,7 +189,7 @@ impl Editor {
     fn start_task(
         &mut self,
         context: &egui::Context,
-        work: impl FnOnce(&World, &crate::import::Library, &Progress) -> Result<(Tone, String), Error> + Send + 'static,
+        work: impl FnOnce(&World, &crate::import::Library, &Progress) -> Result<String, Error> + Send + 'static,
     ) {
         if self.task.is_some() || !self.workspace.library.files_loading().is_empty() {
             return self.dialog = Some(Dialog::Failed(Error::new(

@@ -1,7 +1,7 @@
 //! Prefabs as thumbnails, and the picker for the parts of a drawing.
 
 use egui::{Color32, Rect, Sense, Shape, Ui, accesskit::Role, vec2};
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 
 use crate::editor::actions::Action;
 use crate::editor::dialogs::FilePurpose;
@@ -12,7 +12,7 @@ use crate::editor::tools::Tools;
 use crate::geometry::{Outline, Stamp};
 use crate::import::Drawing;
 use crate::scene::Kind;
-use crate::world::{Cutter, Form};
+use crate::world::Cutter;
 
 const SAND: Color32 = Color32::from_rgb(0xd9, 0xd2, 0xc3);
 const INK: Color32 = Color32::from_rgb(0x4a, 0x43, 0x3a);
@@ -82,23 +82,16 @@ pub fn part_picker(ui: &mut Ui, drawing: &Drawing, kept: &mut Option<Vec<usize>>
     has_changed
 }
 
-fn footprint(cutter: Cutter) -> Outline {
-    match cutter.form {
-        Form::Volume(outline) => outline,
-        Form::Classic(meshes) => {
-            let ring = |triangle: u32| meshes.reveal.corners(triangle).map(|corner| corner.xz().into()).to_vec();
-            Outline::new(&(0..meshes.reveal.triangles.len() as u32).map(ring).collect::<Vec<_>>())
-        }
-    }
-}
-
 impl PrefabShelf {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, tools: &mut Tools, actions: &mut Vec<Action>) {
         if !workspace.document.is_in_gesture()
             && self.made_for.replace(workspace.world.stamp) != Some(workspace.world.stamp)
         {
-            let outline =
-                |name: &str| Cutter::new(name, workspace.scene().prefab(name)?, &workspace.library).ok().map(footprint);
+            let outline = |name: &str| {
+                Cutter::new(name, workspace.scene().prefab(name)?, &workspace.library)
+                    .ok()
+                    .map(|cutter| cutter.opening())
+            };
             let made =
                 workspace.scene().prefab_names().map(|name| (name.to_owned(), outline(name).unwrap_or_default()));
             self.outlines = made.map(|(name, outline)| (name, outline.clone(), filled(&outline, INK))).collect();
