@@ -3,10 +3,12 @@
 mod bench;
 mod check;
 mod export;
+mod looks;
 mod output;
 mod place;
 mod portals;
 mod render;
+mod sheet;
 mod snapshot;
 
 use std::path::{Path, PathBuf};
@@ -46,6 +48,7 @@ enum Command {
     Place(place::Place),
     Portals(portals::Portals),
     Render(render::Render),
+    Looks(looks::Looks),
     Export(export::Export),
     Pack(export::Pack),
     Snapshot(snapshot::Snapshot),
@@ -67,6 +70,7 @@ pub fn run() -> ExitCode {
         Some(Command::Place(place)) => place.run(),
         Some(Command::Portals(portals)) => portals.run(),
         Some(Command::Render(render)) => render.run(),
+        Some(Command::Looks(looks)) => looks.run(),
         Some(Command::Export(export)) => export.run(),
         Some(Command::Pack(pack)) => pack.run(),
         Some(Command::Snapshot(snapshot)) => snapshot.run(),

@@ -63,7 +63,7 @@ pub struct Editor {
     /// The view is set once the scene's assets have loaded.
     wants_first_view: bool,
     watcher: Watcher,
-    rescued: Rc<RefCell<Option<Document>>>,
+    pub rescued: Rc<RefCell<Option<Document>>>,
     title: String,
 }
 
@@ -255,6 +255,7 @@ impl eframe::App for Editor {
                 &mut self.workspace,
                 &self.viewport.sight,
                 self.tools.picking_for.as_deref(),
+                self.preview.mapped.as_deref(),
             ));
         });
         Panel::top("tools").show(ui, |ui| self.tool_bar(ui, &mut actions));

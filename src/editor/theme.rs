@@ -2,7 +2,7 @@
 
 use egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
 
-use crate::scene::{Color, Kind};
+use crate::scene::{Color, Kind, Severity};
 
 pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0x9d, 0x2e);
 pub const WARNING: Color32 = Color32::from_rgb(0xf2, 0xc9, 0x4c);
@@ -17,6 +17,10 @@ pub fn color(Color([red, green, blue]): Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+pub fn tone(severity: Severity) -> Color32 {
+    if severity == Severity::Error { ERROR } else { WARNING }
+}
+
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
@@ -25,6 +29,7 @@ pub fn apply(context: &egui::Context) {
         style.spacing.tooltip_width = 320.0;
         style.interaction.selectable_labels = false;
         style.animation_time = 0.0;
+        style.scroll_animation = egui::style::ScrollAnimation::none();
         let visuals = &mut style.visuals;
         visuals.panel_fill = Color32::from_rgb(0x23, 0x26, 0x2d);
         visuals.window_fill = Color32::from_rgb(0x2a, 0x2e, 0x36);

@@ -83,7 +83,9 @@ pub fn lining(cut: &Cut, cap: &Patch, ground: &[Triangle], neighbours: &[(&Cut, 
     let plane = |point: DVec3, normal: DVec3| Plane::new(point, cut.cut_from_world.matrix3.mul_transpose_vec3(normal));
     let removed = |plane: &Plane, bounds: Bounds| -> Vec<Ring> {
         let near = neighbours.iter().filter(|(other, _)| other.bounds.intersects(bounds));
-        near.flat_map(|&(other, is_earlier)| plane.section(other, if is_earlier { TIE } else { -TIE })).collect()
+        let tie = |other| if plane.holds_face_of(other, TIE) { TIE } else { 0.0 };
+        near.flat_map(|&(other, is_earlier)| plane.section(other, if is_earlier { tie(other) } else { -tie(other) }))
+            .collect()
     };
     let mut patches = Vec::new();
     for (from, to) in cut.outline.edges() {

@@ -58,3 +58,6 @@ pub fn refuse_overwriting_sources(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests;

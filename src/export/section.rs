@@ -55,12 +55,22 @@ impl Plane {
         points.into_iter().map(|point| self.axes.map(|axis| axis.dot(point - self.origin))).collect()
     }
 
+    /// Whether a wall or an end of a prism may lie in this plane, to within `tolerance`.
+    pub fn holds_face_of(&self, cut: &Cut, tolerance: f64) -> bool {
+        let holds = |point: DVec2| {
+            let place = cut.world_from_cut.transform_point3(DVec3::new(point.x, 0.0, point.y));
+            self.normal.dot(place - self.origin).abs() <= tolerance
+        };
+        self.normal.dot(cut.world_from_cut.matrix3.y_axis.normalize()).abs() > 0.999
+            || cut.outline.edges().any(|(from, to)| holds(from) && holds(to))
+    }
+
     /// Where a prism meets this plane, once that is moved by `shift` along its normal.
     pub fn section(&self, cut: &Cut, shift: f64) -> Vec<Ring> {
         let point = cut.cut_from_world.transform_point3(self.origin + self.normal * shift);
         let normal = cut.world_from_cut.matrix3.mul_transpose_vec3(self.normal).normalize();
         // A plane along the prism is tilted by a hair, so that one method serves for all.
-        let rise = normal.y.abs().max(1e-6).copysign(normal.y);
+        let rise = normal.y.abs().max(1e-8).copysign(normal.y);
         let lift =
             |&[x, z]: &[f64; 2]| DVec3::new(x, point.y - normal.xz().dot(DVec2::new(x, z) - point.xz()) / rise, z);
         let is_turned = (rise < 0.0) == (cut.world_from_cut.matrix3.determinant() < 0.0);

@@ -183,8 +183,10 @@ mod tests {
         for source in [SURFACES, HOLES, WINDOWS, EDGES, FLOOD, LIGHT, OVERLAYS, FINISH] {
             let module =
                 naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-            let mut validator =
-                naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
+            let mut validator = naga::valid::Validator::new(
+                naga::valid::ValidationFlags::all(),
+                naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32,
+            );
             validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
         }
     }

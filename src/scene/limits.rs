@@ -18,6 +18,7 @@ pub const OUTLINE_POINTS: usize = 20_000;
 pub const TEXTURE_SIDE: u32 = 16_384;
 pub const HEIGHTMAP_SIDE: u32 = 4097;
 pub const PICTURE_SIDE: u32 = 8192;
+pub const TILE_SIDE: u32 = 2048;
 pub const FRAMES: u32 = 100_000;
 pub const RECURSION: u32 = 14;
 

@@ -31,3 +31,6 @@ pub use problem::{Culprit, Problem, Severity, suggestion};
 pub use style::{Edge, Halo, Kernel, Method, Shaping, Source, Style};
 pub use trail::{Align, Gait, Jitter, Measure, Trail, Tweak};
 pub use validate::validate;
+
+#[cfg(test)]
+mod tests;

@@ -159,6 +159,23 @@ impl World {
         family.filter(|placed| placed.room == self.nodes[id].room).map(|placed| placed.bounds).collect()
     }
 
+    /// The same, around most of the triangles. A town on a plain of two triangles is the town.
+    pub fn busy_bounds(&self, id: NodeId) -> Bounds {
+        const SAMPLES: usize = 2000;
+        let family = self.pieces.iter().filter(|piece| self.nodes[id].family.contains(&piece.node));
+        let step = family.clone().map(|piece| piece.solid.mesh.triangles.len()).sum::<usize>() / SAMPLES + 1;
+        let triangles = family.flat_map(|piece| (0..piece.solid.mesh.triangles.len()).map(move |index| (piece, index)));
+        let mut corners: Vec<_> =
+            triangles.step_by(step).flat_map(|(piece, index)| piece.solid.corners(index as u32)).collect();
+        let (mut bounds, outliers) = (Bounds::EMPTY, corners.len() / 25);
+        for axis in (0..3).filter(|_| outliers > 0) {
+            corners.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+            (bounds.min[axis], bounds.max[axis]) =
+                (corners[outliers][axis], corners[corners.len() - 1 - outliers][axis]);
+        }
+        if bounds.is_empty() { self.family_bounds(id) } else { bounds }
+    }
+
     pub fn trail(&self, id: NodeId) -> Option<&PlacedTrail> {
         self.trails.binary_search_by_key(&id, |trail| trail.node).ok().map(|index| &self.trails[index])
     }

@@ -61,17 +61,25 @@ impl World {
         warnings
     }
 
-    /// Tries a fan of places from arm's length outwards. Nearer than that, a sunken portal is clear but of no use.
+    /// Tries a fan of places from arm's length outwards. Those inside a wall with the portal are clear, but of no use.
     fn blocks_from_everywhere(&self, portal: &PlacedPortal) -> Option<usize> {
         const DIRECTIONS: u32 = 48;
+        const ARM: f64 = 0.75;
+        let room = &self.rooms[self.nodes[portal.node].room];
+        let is_walled_in = |place| {
+            let ahead =
+                room.solids.cast(place, portal.normal(), ARM, |solid| self.occludes(portal, room.owners[solid].0));
+            ahead.is_some_and(|(_, hit)| !hit.is_front)
+        };
         let mut first_blocker = None;
-        for distance in [0.75, 2.0, 6.0, 20.0] {
+        for distance in [ARM, 2.0, 6.0, 20.0] {
             for i in 0..DIRECTIONS {
                 let (outwards, around) = (1.0 - f64::from(i) / f64::from(DIRECTIONS), f64::from(i) * 2.399_963);
                 let sideways = (1.0 - outwards * outwards).sqrt();
                 let direction = DVec3::new(around.cos() * sideways, around.sin() * sideways, outwards);
-                let verdict = self.verdict(portal, portal.frame.transform_point3(direction * distance));
-                if verdict.state == State::Clear {
+                let place = portal.frame.transform_point3(direction * distance);
+                let verdict = self.verdict(portal, place);
+                if verdict.state == State::Clear && !is_walled_in(place) {
                     return None;
                 }
                 first_blocker = first_blocker.or(verdict.blocker.map(|blocker| blocker.node));

@@ -94,9 +94,9 @@ impl ImportPrompt {
             &mut self.is_split,
         );
         form.number("Scale", "Use 0.01 for a model made in centimetres.", &mut self.scale, Unit("×", 1e-4..=1e4, 0.01));
-        Ok(confirm(form.ui, |ui| {
+        Ok(confirm(form.ui, |_| {
             editor.workspace.import_model(&self.path, &model, self.is_ground, self.is_split, self.scale);
-            editor.perform(ui.ctx(), Action::FrameSelection);
+            editor.look_at_import();
         }))
     }
 
@@ -109,9 +109,9 @@ impl ImportPrompt {
             .get_or_insert(DVec2::new(100.0, (100.0 * (map.rows() - 1) as f64 / (map.columns - 1) as f64).max(0.01)));
         form.pair("Size", "Along X and Z.", extent, SIZE);
         form.number("Height", "Of white, over black.", &mut self.height, METRES);
-        Ok(confirm(form.ui, |ui| {
+        Ok(confirm(form.ui, |_| {
             editor.workspace.import_heightmap(&self.path, *extent, self.height);
-            editor.perform(ui.ctx(), Action::FrameSelection);
+            editor.look_at_import();
         }))
     }
 
@@ -152,6 +152,16 @@ impl ImportPrompt {
             (editor.tools.prefab, editor.memory.dock) = (name.clone(), Some(Dock::Prefabs));
             editor.perform(ui.ctx(), Action::Inspect(Tab::Prefab, Some(name)));
         }
+    }
+}
+
+impl Editor {
+    fn look_at_import(&mut self) {
+        let Some(id) = self.workspace.active() else { return };
+        self.viewport.navigator.frame(self.workspace.world.busy_bounds(id));
+        self.preview.step_out();
+        let view = self.viewport.navigator.viewpoint(&self.workspace.world, self.workspace.room());
+        self.workspace.move_starter_camera(&view);
     }
 }
 

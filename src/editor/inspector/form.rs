@@ -82,7 +82,7 @@ impl<'a> Form<'a> {
         let header = egui::CollapsingHeader::new(egui::RichText::new(title).strong()).default_open(is_open);
         let shown = header.show_unindented(self.ui, |ui| {
             let mut inner = Form::new(ui);
-            body(&mut inner);
+            inner.scope(title, body);
             inner.changed
         });
         self.changed = shown.body_returned.flatten().or(self.changed.take());
@@ -90,7 +90,7 @@ impl<'a> Form<'a> {
     }
 
     /// Keeps the ids of repeated rows apart.
-    pub fn scope(&mut self, id: usize, body: impl FnOnce(&mut Form)) {
+    pub fn scope(&mut self, id: &str, body: impl FnOnce(&mut Form)) {
         let shown = self.ui.push_id(id, |ui| {
             let mut inner = Form::new(ui);
             body(&mut inner);

@@ -17,9 +17,8 @@ use self::form::Form;
 use super::actions::Action;
 use super::dialogs::FilePurpose;
 use super::model::Workspace;
-use super::theme::{ERROR, WARNING};
 use crate::geometry::Stamp;
-use crate::scene::{Culprit, Scene, Severity};
+use crate::scene::{Culprit, Scene};
 use crate::world::Sight;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,6 +46,8 @@ pub struct Page<'a> {
     pub sight: &'a Sight,
     pub layers: &'a [String],
     pub picking_for: Option<&'a str>,
+    /// The portal whose coverage map is shown.
+    pub mapped: Option<&'a str>,
     pub actions: Vec<Action>,
     later: Vec<Box<dyn FnOnce(&mut Workspace)>>,
 }
@@ -67,21 +68,35 @@ impl Page<'_> {
             self.actions.push(Action::ChooseFile(FilePurpose::Relink(path.clone())));
         }
     }
-
-    fn problems(&self, form: &mut Form, culprit: &Culprit) {
-        for problem in self.workspace.problems.iter().filter(|problem| problem.culprit == *culprit).take(4) {
-            form.note(if problem.severity == Severity::Error { ERROR } else { WARNING }, &problem.message);
-        }
-    }
 }
 
 impl Inspector {
+    /// At the foot, so that one that comes or goes moves no field.
+    fn show_problems(&self, ui: &mut Ui, workspace: &Workspace) {
+        let culprit = match self.tab {
+            Tab::Node => workspace.selection.nodes.last().cloned().map(Culprit::Node),
+            Tab::Scene => Some(Culprit::Scene),
+            Tab::Style => self.style.clone().map(Culprit::Style),
+            Tab::Prefab => self.prefab.clone().map(Culprit::Prefab),
+        };
+        let problems: Vec<_> =
+            workspace.problems.iter().filter(|problem| Some(&problem.culprit) == culprit.as_ref()).take(4).collect();
+        if !problems.is_empty() {
+            egui::Panel::bottom("inspector problems").frame(egui::Frame::NONE.inner_margin(4.0)).show(ui, |ui| {
+                for problem in problems {
+                    Form::new(ui).note(super::theme::tone(problem.severity), &problem.message);
+                }
+            });
+        }
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,
         workspace: &mut Workspace,
         sight: &Sight,
         picking_for: Option<&str>,
+        mapped: Option<&str>,
     ) -> Vec<Action> {
         if self.selection != workspace.selection.nodes {
             self.selection.clone_from(&workspace.selection.nodes);
@@ -99,8 +114,16 @@ impl Inspector {
             }
         });
         ui.separator();
-        let mut page =
-            Page { workspace, sight, layers: &self.layers, picking_for, actions: Vec::new(), later: Vec::new() };
+        self.show_problems(ui, workspace);
+        let mut page = Page {
+            workspace,
+            sight,
+            layers: &self.layers,
+            picking_for,
+            mapped,
+            actions: Vec::new(),
+            later: Vec::new(),
+        };
         let area = egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
         let edit: Option<(String, Scene)> = area
             .show(ui, |ui| {

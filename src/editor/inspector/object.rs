@@ -76,10 +76,8 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, object: &mut Object) {
         {
             ink(form, settings);
         }
-        for (index, (name, has_texture)) in
-            textured.into_iter().enumerate().filter(|_| matches!(object.shape, Shape::Mesh { .. }))
-        {
-            form.scope(index, |form| {
+        for (name, has_texture) in textured.into_iter().filter(|_| matches!(object.shape, Shape::Mesh { .. })) {
+            form.scope(name, |form| {
                 let mut own = object.inks.remove(name);
                 if let Some(settings) = form.optional(
                     name,

@@ -67,12 +67,10 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, portal: &mut Portal) {
             20.0,
             DISTANCE,
         );
-        page.button(
-            form.ui,
-            "Coverage map",
-            "Colour the ground by this portal's state for a walker there.",
-            Action::ToggleCoverage(name.to_owned()),
-        );
+        let map = form.ui.add(egui::Button::new("Coverage map").selected(page.mapped == Some(name)));
+        if map.on_hover_text("Colour the ground by this portal's state for a walker there.").clicked() {
+            page.actions.push(Action::ToggleCoverage(name.to_owned()));
+        }
     });
     form.section("Window", true, |form| {
         form.pair("Size", "Width and height.", &mut portal.size, SIZE);

@@ -5,7 +5,7 @@ use super::{Page, Tab};
 use crate::editor::actions::Action;
 use crate::editor::panels::part_picker;
 use crate::import::Drawing;
-use crate::scene::{Culprit, PrefabShape, Scene};
+use crate::scene::{PrefabShape, Scene};
 
 pub fn show(form: &mut Form, page: &mut Page, chosen: &mut Option<String>) -> Option<Scene> {
     let current = page.workspace.scene();
@@ -25,7 +25,6 @@ pub fn show(form: &mut Form, page: &mut Page, chosen: &mut Option<String>) -> Op
     } else {
         form.note(egui::Color32::GRAY, "Built in. A change makes this scene's own version of it.");
     }
-    page.problems(form, &Culprit::Prefab(name.clone()));
     if !matches!(prefab.shape, PrefabShape::Mesh { .. }) {
         form.number("Depth", "How far it sinks below its origin.", &mut prefab.depth, FINE_SIZE);
         form.number(

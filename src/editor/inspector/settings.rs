@@ -1,12 +1,11 @@
 use super::Page;
 use super::form::{Form, Unit};
-use crate::scene::{Culprit, Scene, limits};
+use crate::scene::{Scene, limits};
 
 pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
     let current = page.workspace.scene();
     let (mut style, mut background, mut light, mut snapshot) =
         (current.style.clone(), current.background, current.light.clone(), current.snapshot.clone());
-    page.problems(form, &Culprit::Scene);
     form.name(
         "Outlines",
         "The style of the whole picture. The Looks panel has ready-made ones.",

@@ -5,7 +5,7 @@ use super::form::{DISTANCE, Form, SHARE, Unit, drag};
 use crate::editor::actions::Action;
 use crate::editor::panels::Dock;
 use crate::render::kernels::{Combine, Table};
-use crate::scene::{Culprit, Edge, Halo, Kernel, Method, Scene, Shaping, Source, Style, limits, unused_name};
+use crate::scene::{Edge, Halo, Kernel, Method, Scene, Shaping, Source, Style, limits, unused_name};
 
 pub fn show(form: &mut Form, page: &mut Page, chosen: &mut Option<String>) -> Option<Scene> {
     let current = page.workspace.scene();
@@ -54,7 +54,6 @@ pub fn show(form: &mut Form, page: &mut Page, chosen: &mut Option<String>) -> Op
         page.actions.push(Action::Inspect(super::Tab::Style, Some(new.clone())));
         page.later(move |workspace| _ = workspace.edit("Rename style", |scene| scene.rename_style(&old, &new)));
     }
-    page.problems(form, &Culprit::Style(name.clone()));
     let (mut style, mut is_scenes) = (current.styles[&name].clone(), current.style.as_ref() == Some(&name));
     form.toggle("Whole scene", "Use it on everything that has no style of its own.", &mut is_scenes);
     form.ui.separator();

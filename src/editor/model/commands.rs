@@ -79,7 +79,7 @@ impl Workspace {
     pub fn hole_on(hit: &Hit, heading: DVec3, prefab: &str) -> Node {
         let mut node = Node::with(prefab, Kind::Hole(Hole::new(prefab.to_owned()))).at(hit.point);
         let forward = heading.reject_from(hit.normal).normalize_or(hit.normal.any_orthonormal_vector());
-        node.set_orientation(Viewpoint::facing(forward, hit.normal).unwrap_or_default());
+        face(&mut node, forward, hit.normal);
         node
     }
 
@@ -98,7 +98,7 @@ impl Workspace {
             Kind::Portal(Portal { occluders, background: Some(Color::hex(0x3b2f63)), ..Portal::new(DOOR) }),
         )
         .at(centre);
-        node.set_orientation(Viewpoint::facing(-front, DVec3::Y).unwrap_or_default());
+        face(&mut node, -front, DVec3::Y);
         self.add(node, |_| ());
     }
 
@@ -340,6 +340,12 @@ impl Workspace {
             name
         })
     }
+}
+
+/// To a hundredth of a degree: a model's normals are not exact, and 90.00007 helps nobody.
+fn face(node: &mut Node, forward: DVec3, up: DVec3) {
+    node.set_orientation(Viewpoint::facing(forward, up).unwrap_or_default());
+    node.rotation = (node.rotation * 100.0).round() / 100.0 + 0.0;
 }
 
 fn match_view(node: &mut Node, world_from_parent: DAffine3, viewpoint: &Viewpoint) {

@@ -52,6 +52,11 @@ pub fn starter_ground() -> Node {
     Node::with("ground", Kind::Object(object))
 }
 
+pub fn starter_camera() -> Node {
+    Node::with("main", Kind::Camera(Camera { look_at: Some(DVec3::ZERO), ..Camera::new() }))
+        .at(DVec3::new(3.0, 4.0, 7.0))
+}
+
 fn has_comments(text: &str) -> bool {
     let (mut characters, mut is_in_string) = (text.chars().peekable(), false);
     while let Some(character) = characters.next() {
@@ -83,9 +88,10 @@ impl Document {
 
     /// Ground to draw on, and a camera.
     pub fn starter() -> Self {
-        let camera = Node::with("main", Kind::Camera(Camera { look_at: Some(DVec3::ZERO), ..Camera::new() }))
-            .at(DVec3::new(3.0, 4.0, 7.0));
-        Self::new(Scene { nodes: vec![Arc::new(starter_ground()), Arc::new(camera)], ..Scene::default() }, None)
+        Self::new(
+            Scene { nodes: vec![Arc::new(starter_ground()), Arc::new(starter_camera())], ..Scene::default() },
+            None,
+        )
     }
 
     pub fn example(text: &str) -> Self {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 
 use super::Workspace;
-use super::document::starter_ground;
+use super::document::{starter_camera, starter_ground};
 use crate::geometry::Bounds;
 use crate::import::{Drawing, Model};
 use crate::scene::path::tidy;
 use crate::scene::{Anchor, Anchors, Kind, Node, Object, Prefab, Scene, Shape, Trail, unused_name};
+use crate::world::Viewpoint;
 
 fn stem(path: &str) -> String {
     let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
@@ -57,6 +58,15 @@ impl Workspace {
                 remove_starter_ground(scene);
             }
         });
+    }
+
+    /// As part of an import. A new scene's camera would be left under the ground, unless the user has moved it.
+    pub fn move_starter_camera(&mut self, viewpoint: &Viewpoint) {
+        let untouched = self.world.cameras().find(|&id| *self.world.nodes[id].node == starter_camera());
+        if let Some(id) = untouched {
+            self.move_camera_to(id, viewpoint);
+            self.document.join_last_steps();
+        }
     }
 
     pub fn import_model(&mut self, file: &str, model: &Model, ground: bool, is_split: bool, scale: f64) {

@@ -134,6 +134,10 @@ impl ActivePath {
 
     /// Keeps tweaks on their prints as stretches are renumbered.
     fn set_pin(&mut self, index: usize, pin: bool) {
+        // Automatic handles would carry a neighbour's move across the pin.
+        if pin && self.anchors[index].mode == HandleMode::Auto {
+            path::set_mode(&mut self.anchors, self.closed, index, HandleMode::Aligned);
+        }
         let starts_stretch = index > 0 && (self.closed || index + 1 < self.anchors.len());
         if std::mem::replace(&mut self.anchors[index].pin, pin) == pin || !starts_stretch {
             return;

@@ -17,6 +17,7 @@ use crate::world::Viewpoint;
 const SIZE: egui::Vec2 = vec2(176.0, 104.0);
 /// Thumbnails are drawn this much larger, so that their lines are in proportion.
 const SHARPNESS: f32 = 2.0;
+const CAPTION_HEIGHT: f32 = 18.0;
 const REST_SECONDS: f64 = 0.3;
 
 #[derive(Default)]
@@ -30,7 +31,17 @@ pub struct Looks {
     styles_selection: bool,
 }
 
+/// Five fit in a row.
+fn thumbnail_size(panel_width: f32) -> egui::Vec2 {
+    SIZE * (((panel_width - 36.0) / 5.0).floor() / SIZE.x).clamp(0.6, 1.2)
+}
+
 impl Looks {
+    /// What a panel of that width needs to show them all.
+    pub fn height(width: f32) -> f32 {
+        2.0 * (thumbnail_size(width).y + CAPTION_HEIGHT) + 42.0
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -53,11 +64,12 @@ impl Looks {
         let in_use = nodes.last().map_or(workspace.scene().style.clone(), |node| {
             workspace.world.placed(node).and_then(|placed| placed.node.style.clone())
         });
+        let size = thumbnail_size(ui.available_width());
         ui.horizontal_wrapped(|ui| {
             for (index, (name, style)) in looks.iter().enumerate() {
-                let (rect, response) = ui.allocate_exact_size(SIZE + vec2(0.0, 18.0), Sense::CLICK);
+                let (rect, response) = ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::CLICK);
                 response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, name));
-                let picture = rect.with_max_y(rect.top() + SIZE.y);
+                let picture = rect.with_max_y(rect.top() + size.y);
                 ui.painter().rect_filled(picture, 3.0, ui.visuals().extreme_bg_color);
                 self.thumbnails
                     .get(index)

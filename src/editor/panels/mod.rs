@@ -20,8 +20,7 @@ pub use self::tree::Tree;
 use super::actions::Action;
 use super::app::Editor;
 use super::model::Workspace;
-use super::theme::{ERROR, WARNING};
-use crate::scene::Severity;
+use super::theme::tone;
 
 /// The panels that share the space under the viewport.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -53,22 +52,26 @@ impl Editor {
         });
         let Some(dock) = self.memory.dock else { return };
         let tallest = (ui.available_height() - 120.0).max(100.0);
-        Panel::bottom("dock").resizable(true).default_size(170.0).size_range(90.0..=tallest).show(ui, |ui| {
-            ui.add_space(4.0);
-            egui::ScrollArea::vertical().id_salt(dock as u8).auto_shrink(false).show(ui, |ui| match dock {
-                Dock::Timeline => self.timeline.show(ui, &mut self.preview, &self.workspace, &self.graphics, actions),
-                Dock::Looks => self.looks.show(ui, &mut self.workspace, &self.viewport, &mut self.graphics, actions),
-                Dock::Prefabs => self.shelf.show(ui, &mut self.workspace, &mut self.tools, actions),
-                Dock::Problems => problems(ui, &self.workspace, actions),
-                Dock::Snapshots => self.snapshots.show(ui, &mut self.workspace, &self.graphics),
-                Dock::History => history(ui, &mut self.workspace),
-            });
-        });
+        let height = if dock == Dock::Looks { Looks::height(ui.available_width()) } else { 170.0 };
+        Panel::bottom(format!("dock {dock:?}")).resizable(true).default_size(height).size_range(90.0..=tallest).show(
+            ui,
+            |ui| {
+                ui.add_space(4.0);
+                egui::ScrollArea::vertical().id_salt(dock as u8).auto_shrink(false).show(ui, |ui| match dock {
+                    Dock::Timeline => {
+                        self.timeline.show(ui, &mut self.preview, &self.workspace, &self.graphics, actions)
+                    }
+                    Dock::Looks => {
+                        self.looks.show(ui, &mut self.workspace, &self.viewport, &mut self.graphics, actions)
+                    }
+                    Dock::Prefabs => self.shelf.show(ui, &mut self.workspace, &mut self.tools, actions),
+                    Dock::Problems => problems(ui, &self.workspace, actions),
+                    Dock::Snapshots => self.snapshots.show(ui, &mut self.workspace, &self.graphics),
+                    Dock::History => history(ui, &mut self.workspace),
+                });
+            },
+        );
     }
-}
-
-fn tone(severity: Severity) -> egui::Color32 {
-    if severity == Severity::Error { ERROR } else { WARNING }
 }
 
 fn problems(ui: &mut Ui, workspace: &Workspace, actions: &mut Vec<Action>) {

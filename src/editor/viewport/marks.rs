@@ -255,12 +255,12 @@ impl Marks<'_> {
                 verdict.iter().for_each(|verdict| self.cast(world, portal, verdict, viewpoint.position));
             }
         }
-        self.misses(workspace);
         if let Some(path) =
             workspace.active_path().filter(|_| workspace.sole().is_some_and(|id| world.nodes[id].room == room))
         {
             self.path(&path, workspace);
         }
+        self.misses(workspace);
         if let Some(Kind::Camera(camera)) = workspace.sole().map(|id| &world.nodes[id].node.kind) {
             camera.look_at.into_iter().for_each(|target| self.cross(target, CAMERA));
         }

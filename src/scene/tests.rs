@@ -1,0 +1,110 @@
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::*;
+use crate::testing::{EVERY_FIELD, random_edit, scene_of};
+
+fn complaint(text: &str) -> String {
+    match parse(text) {
+        Err(cause) => cause,
+        Ok(scene) => validate(&scene).iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
+    }
+}
+
+#[test]
+fn any_scene_is_the_same_after_saving_and_loading() {
+    let (mut rng, mut scene) = (fastrand::Rng::with_seed(10), parse(EVERY_FIELD).unwrap());
+    for case in 0..300 {
+        random_edit(&mut rng, &mut scene);
+        let text = to_ron(&scene).unwrap();
+        assert_eq!(parse(&text).unwrap(), scene, "case {case}");
+        assert_eq!(ron::from_str::<Scene>(&text).unwrap(), scene, "plain ron, case {case}");
+    }
+}
+
+#[test]
+fn the_frozen_sample_loses_nothing_when_it_is_saved_again() {
+    assert_eq!(to_ron(&parse(EVERY_FIELD).unwrap()).unwrap(), EVERY_FIELD);
+}
+
+#[test]
+fn defaults_are_left_out() {
+    let scene = scene_of(r#"nodes: [(name: "a", scale: (1, 1, 1), visible: true, kind: Camera(fov: 50))]"#);
+    let text: String = to_ron(&scene).unwrap().lines().filter(|line| !line.starts_with('#')).map(str::trim).collect();
+    assert_eq!(text, r#"(version: 1,nodes: [(name: "a",kind: Camera(),),],)"#);
+}
+
+#[test]
+fn a_moved_anchor_changes_one_line() {
+    let before = parse(EVERY_FIELD).unwrap();
+    for index in 0..3 {
+        let mut after = before.clone();
+        let Kind::Trail(trail) = &mut after.node_mut("dog").unwrap().kind else { panic!("not a trail") };
+        trail.anchors[index].position += DVec3::X;
+        let [before, after] = [&before, &after].map(|scene| to_ron(scene).unwrap());
+        assert_eq!(before.lines().count(), after.lines().count());
+        assert_eq!(before.lines().zip(after.lines()).filter(|(old, new)| old != new).count(), 1);
+    }
+}
+
+#[test]
+fn the_deepest_scene_can_be_saved_and_one_level_more_is_named() {
+    let nested = |depth: usize| {
+        let leaf = parse(EVERY_FIELD).unwrap().node("stamps").unwrap().clone();
+        let wrap = |child, level| Arc::new(Node { children: vec![child], ..Node::new(format!("level {level}")) });
+        Scene { nodes: vec![(1..depth).fold(leaf, wrap)], ..parse(EVERY_FIELD).unwrap() }
+    };
+    assert_eq!(complaint(&to_ron(&nested(limits::NESTING)).unwrap()), "");
+    assert!(complaint(&to_ron(&nested(limits::NESTING + 1)).unwrap()).contains("\"stamps\": nodes nest more than 64"));
+}
+
+#[test]
+fn mistakes_are_named_with_the_nearest_right_word() {
+    let node = |kind: &str| format!("(version: 1,\nnodes: [(name: \"gate\", kind: {kind}), (name: \"shed\")])");
+    let style = |edge: &str| format!("(version: 1, styles: {{\"bold\": (edges: [(source: Depth, {edge})])}})");
+    let many: String = (0..=limits::STYLES).map(|number| format!("\"s{number:02}\": (),")).collect();
+    for (text, words) in [
+        (node("Trail(anchors: [], spacng: 1)"), &["line 2", "spacng", "did you mean \"spacing\""][..]),
+        (node("Portl(size: (1, 1))"), &["Portl", "did you mean \"Portal\""]),
+        (node("Trail(anchors: [], spacing: 0)"), &["gate", "`spacing` must be positive"]),
+        (node("Trail(anchors: [(position: (0, inf, 0))])"), &["gate", "`position` must be a finite number"]),
+        (node("Hole(prefab: \"bot\")"), &["gate", "did you mean \"boot\""]),
+        (node("Portal(size: (1, 1), hides: [\"sheds\"])"), &["gate", "did you mean \"shed\""]),
+        (node("Portal(size: (1, 1), link: \"gate\")"), &["\"gate\" is this portal itself"]),
+        (node("Portal(size: (1, 1), link: \"shed\")"), &["gate", "\"shed\" is not a portal"]),
+        (style("width: -1"), &["style \"bold\"", "`width`"]),
+        (style("kernel: Custom(weights: ((0, 0, 0), (0, 0, 0), (0, 0, 0)))"), &["style \"bold\"", "all zero"]),
+        (format!("(version: 1, styles: {{{many}}})"), &["style \"s60\"", "too many styles"]),
+        ("(version: 1, styles: {\"a\": (), \"a\": ()})".to_owned(), &["duplicate"]),
+        ("(version: 1, background: \"red\")".to_owned(), &["\"red\" is not a colour"]),
+        ("(fog: Thick, version: 2)".to_owned(), &["newer"]),
+    ] {
+        let complaint = complaint(&text);
+        assert!(words.iter().all(|word| complaint.contains(word)), "{text}\ngave: {complaint}");
+    }
+}
+
+#[test]
+fn renames_carry_every_reference() {
+    let mut scene = parse(EVERY_FIELD).unwrap();
+    scene.rename_node("ball", "orb");
+    scene.rename_node("exit", "way out");
+    scene.rename_layer("walls", "stone");
+    scene.rename_style("glow", "shine");
+    scene.rename_prefab("pad", "sole");
+    let renames = [("ball", "orb"), ("exit", "way out"), ("walls", "stone"), ("glow", "shine"), ("pad", "sole")];
+    let by_hand = renames
+        .iter()
+        .fold(EVERY_FIELD.to_owned(), |text, (old, new)| text.replace(&format!("\"{old}\""), &format!("\"{new}\"")));
+    assert_eq!(scene, parse(&by_hand).unwrap());
+}
+
+#[test]
+fn an_edit_shares_what_it_does_not_touch() {
+    let before = parse(EVERY_FIELD).unwrap();
+    let mut after = before.clone();
+    after.node_mut("ball").unwrap().position.y += 1.0;
+    let copied = before.walk().zip(after.walk()).filter(|(old, new)| !Arc::ptr_eq(old, new));
+    assert_eq!(copied.map(|(node, _)| node.name.as_str()).collect::<Vec<_>>(), ["props", "ball"]);
+}

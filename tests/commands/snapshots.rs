@@ -1,0 +1,52 @@
+use crate::{Desk, in_project};
+
+#[test]
+fn every_example_is_as_its_references() {
+    let printed = Desk::new().run(&["snapshot", &in_project("scenes")], 0);
+    assert!(!printed.contains("stale"), "{printed}");
+}
+
+#[test]
+fn the_default_tolerance_fails_on_one_print_a_kernel_or_a_colour() {
+    let (desk, original) = (Desk::new(), std::fs::read_to_string(in_project("scenes/still-life.ron")).unwrap());
+    for name in ["main.png", "main.ron"] {
+        let reference = std::fs::read(in_project(&format!("scenes/snapshots/still-life/{name}"))).unwrap();
+        desk.write(&format!("snapshots/scene/{name}"), reference);
+    }
+    for (old, new, words) in [
+        ("spacing: 0.5,", "spacing: 0.5, tweaks: [(step: 3, skip: true)],", "trail walk: 9 prints, was 10"),
+        ("source: Normal,", "source: Normal, kernel: Scharr,", "pixels differ"),
+        ("#4a78c8", "#4a88c8", "pixels differ"),
+    ] {
+        desk.write("scene.ron", original.replace(old, new));
+        let printed = desk.run(&["snapshot", "scene.ron"], 1);
+        assert!(printed.contains(words), "{printed}");
+    }
+}
+
+#[test]
+fn a_run_says_what_changed_lists_stale_references_and_outlives_a_broken_scene() {
+    let desk = Desk::new();
+    let scene = |portal: &str, times: &str| {
+        format!(
+            r#"(version: 1, snapshot: (size: (32, 18)), nodes: [(name: "<door> & co", kind: Portal(size: (1, 1), {portal})),
+            (name: "../up", kind: Camera(snapshot_times: [{times}], rail: [(position: (0, 0, 2)), (position: (0, 0, 9))]))])"#
+        )
+    };
+    desk.write("b.ron", scene("", "1, 2"));
+    assert!(desk.run(&["snapshot", "."], 1).contains("no reference") && !desk.path("snapshots").exists());
+    desk.run(&["snapshot", ".", "--update"], 0);
+    assert!(desk.read("snapshots/b/%2E%2E%2Fup@2s.ron").contains("\"<door> & co\": clear"));
+
+    desk.write("a.ron", "(version: 1, nodes: [");
+    desk.write("b.ron", scene("max_distance: 1", "2"));
+    let printed = desk.run(&["snapshot", ".", "--report", "report"], 2);
+    for words in ["a.ron: line 1", "<door> & co: far, was clear at 2.0 s", "stale   ./snapshots/b/%2E%2E%2Fup@1s.png"] {
+        assert!(printed.contains(words), "{printed}");
+    }
+    for report in ["report/index.html", "report/junit.xml"].map(|name| desk.read(name)) {
+        assert!(
+            report.contains("&lt;door&gt; &amp; co: far") && !report.contains("<door>") && report.contains("a.ron")
+        );
+    }
+}
