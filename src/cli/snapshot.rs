@@ -40,6 +40,10 @@ fn find_scenes(path: &Path, scenes: &mut Vec<PathBuf>) -> Result<(), Error> {
     Ok(())
 }
 
+fn stale_line(reference: &Path) -> String {
+    format!("stale   {}", reference.display())
+}
+
 impl Snapshot {
     pub(super) fn run(self) -> Result<Outcome, Error> {
         let mut scenes = Vec::new();
@@ -48,6 +52,7 @@ impl Snapshot {
             return Err(Error::in_file(&self.paths[0], "no scene (.ron) was found"));
         }
         let mut renderer = Renderer::headless()?;
+        output::lines(snapshot::orphaned_references(&scenes).iter().map(|folder| stale_line(folder)))?;
         let results: Vec<_> = scenes
             .into_iter()
             .map(|scene| {
@@ -93,9 +98,7 @@ impl Snapshot {
                 case.accept()?;
             }
         }
-        output::lines(
-            snapshot::stale_references(scene, &cases).iter().map(|file| format!("stale   {}", file.display())),
-        )?;
+        output::lines(snapshot::stale_references(scene, &cases).iter().map(|file| stale_line(file)))?;
         Ok(cases)
     }
 }

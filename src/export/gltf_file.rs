@@ -57,7 +57,15 @@ impl GltfFile {
         };
         let (view, kind) =
             (self.view(bytemuck::cast_slice(values), target), ["SCALAR", "VEC2", "VEC3", "VEC4"][width - 1]);
-        self.push("accessors", json!({ "bufferView": view, "componentType": FLOAT, "count": values.len() / width, "type": kind, "min": extreme(f32::min), "max": extreme(f32::max) }))
+        let accessor = json!({
+            "bufferView": view,
+            "componentType": FLOAT,
+            "count": values.len() / width,
+            "type": kind,
+            "min": extreme(f32::min),
+            "max": extreme(f32::max),
+        });
+        self.push("accessors", accessor)
     }
 
     /// A primitive, still without its material.
@@ -76,7 +84,13 @@ impl GltfFile {
             attributes[name] = self.floats(values, width, Some(VERTICES)).into();
         }
         let view = self.view(bytemuck::cast_slice(&mesh.triangles), Some(INDICES));
-        let indices = self.push("accessors", json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": 3 * mesh.triangles.len(), "type": "SCALAR" }));
+        let accessor = json!({
+            "bufferView": view,
+            "componentType": UNSIGNED_INT,
+            "count": 3 * mesh.triangles.len(),
+            "type": "SCALAR",
+        });
+        let indices = self.push("accessors", accessor);
         json!({ "attributes": attributes, "indices": indices })
     }
 
@@ -103,8 +117,16 @@ impl GltfFile {
             Wrap::Mirror => 33648,
             Wrap::Clamp => 33071,
         });
-        let sampler = self.shared("samplers", json!({ "magFilter": if map.nearest { 9728 } else { 9729 }, "minFilter": 9987, "wrapS": wrap_s, "wrapT": wrap_t }));
-        let mut reference = json!({ "index": self.shared("textures", json!({ "source": self.images[&texture.stamp]?, "sampler": sampler })) });
+        let sampler = json!({
+            "magFilter": if map.nearest { 9728 } else { 9729 },
+            "minFilter": 9987,
+            "wrapS": wrap_s,
+            "wrapT": wrap_t,
+        });
+        let sampler = self.shared("samplers", sampler);
+        let mut reference = json!({
+            "index": self.shared("textures", json!({ "source": self.images[&texture.stamp]?, "sampler": sampler })),
+        });
         if map.uv_transform != glam::Affine2::IDENTITY && map.uv_transform.matrix2.determinant().is_normal() {
             let (scale, angle, offset) = map.uv_transform.to_scale_angle_translation();
             let angle = if scale.x < 0.0 { angle + std::f32::consts::PI } else { angle };
@@ -116,8 +138,17 @@ impl GltfFile {
     }
 
     pub fn material(&mut self, material: &Material, extras: Option<Value>) -> usize {
-        let pbr = json!({ "baseColorFactor": material.color, "metallicFactor": material.metallic, "roughnessFactor": material.roughness });
-        let mut item = json!({ "name": material.name, "pbrMetallicRoughness": pbr, "doubleSided": material.double_sided, "emissiveFactor": material.emissive });
+        let pbr = json!({
+            "baseColorFactor": material.color,
+            "metallicFactor": material.metallic,
+            "roughnessFactor": material.roughness,
+        });
+        let mut item = json!({
+            "name": material.name,
+            "pbrMetallicRoughness": pbr,
+            "doubleSided": material.double_sided,
+            "emissiveFactor": material.emissive,
+        });
         for (slot, map) in material
             .color_map
             .iter()

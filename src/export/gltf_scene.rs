@@ -42,7 +42,13 @@ pub fn gltf(world: &World, options: Options, is_binary: bool, progress: &Progres
         (0..world.nodes.len()).filter(|&id| world.nodes[id].parent.is_none()).map(|id| builder.node(id)).collect();
     roots.append(&mut builder.at_top);
     let scene = &world.scene;
-    let extras = json!({ "version": 1, "background": scene.background, "layers": scene.all_layers(), "style": scene.style, "styles": scene.styles });
+    let extras = json!({
+        "version": 1,
+        "background": scene.background,
+        "layers": scene.all_layers(),
+        "style": scene.style,
+        "styles": scene.styles,
+    });
     builder.file.push("scenes", with_list(json!({ "extras": { "stencilfoot": extras } }), "nodes", roots));
     builder.file.finish(is_binary)
 }
@@ -74,7 +80,12 @@ impl Builder<'_> {
     fn node(&mut self, id: NodeId) -> usize {
         let (world, here) = (self.world, &self.world.nodes[id]);
         let node = &here.node;
-        let mut item = json!({ "name": node.name, "translation": node.position, "rotation": node.orientation(), "scale": node.scale });
+        let mut item = json!({
+            "name": node.name,
+            "translation": node.position,
+            "rotation": node.orientation(),
+            "scale": node.scale,
+        });
         let mut extras =
             json!({ "kind": node.kind.label(), "layer": &*here.layer, "visible": here.visible, "style": node.style });
         let mut children: Vec<usize> =
@@ -187,7 +198,11 @@ impl Builder<'_> {
                 .into();
             primitives.push(primitive);
         }
-        let mesh = self.file.push("meshes", json!({ "name": format!("{}{}", hole.cutter.name, if is_left { " left" } else { "" }), "primitives": primitives }));
+        let mesh = json!({
+            "name": format!("{}{}", hole.cutter.name, if is_left { " left" } else { "" }),
+            "primitives": primitives,
+        });
+        let mesh = self.file.push("meshes", mesh);
         *self.hole_meshes.entry((hole.cutter.stamp, is_left)).or_insert(mesh)
     }
 
@@ -219,10 +234,19 @@ impl Builder<'_> {
             let [translation, rotation, scale] = self.tracks(&transforms);
             let attributes = json!({ "TRANSLATION": translation, "ROTATION": rotation, "SCALE": scale });
             self.file.extensions.insert("EXT_mesh_gpu_instancing");
-            nodes.push(self.file.push("nodes", json!({ "name": format!("{} prints", here.node.name), "mesh": mesh, "extensions": { "EXT_mesh_gpu_instancing": { "attributes": attributes } } })));
+            let node = json!({
+                "name": format!("{} prints", here.node.name),
+                "mesh": mesh,
+                "extensions": { "EXT_mesh_gpu_instancing": { "attributes": attributes } },
+            });
+            nodes.push(self.file.push("nodes", node));
         }
         if is_loose {
-            let group = json!({ "name": format!("{} prints", here.node.name), "extras": { "stencilfoot": { "prints_of": here.node.name } }, "children": std::mem::take(&mut nodes) });
+            let group = json!({
+                "name": format!("{} prints", here.node.name),
+                "extras": { "stencilfoot": { "prints_of": here.node.name } },
+                "children": std::mem::take(&mut nodes),
+            });
             self.at_top.push(self.file.push("nodes", group));
         }
         nodes
@@ -243,10 +267,18 @@ impl Builder<'_> {
         let viewpoint = rig.viewpoint(0.0);
         let camera = match viewpoint.lens {
             Lens::Perspective { fov } => {
-                json!({ "name": name, "type": "perspective", "perspective": { "yfov": fov.to_radians(), "znear": viewpoint.near } })
+                json!({
+                    "name": name,
+                    "type": "perspective",
+                    "perspective": { "yfov": fov.to_radians(), "znear": viewpoint.near },
+                })
             }
             Lens::Orthographic { height } => {
-                json!({ "name": name, "type": "orthographic", "orthographic": { "xmag": height * 8.0 / 9.0, "ymag": height / 2.0, "znear": viewpoint.near, "zfar": viewpoint.near + 1e4 } })
+                json!({
+                    "name": name,
+                    "type": "orthographic",
+                    "orthographic": { "xmag": height * 8.0 / 9.0, "ymag": height / 2.0, "znear": viewpoint.near, "zfar": viewpoint.near + 1e4 },
+                })
             }
         };
         let mut item = placed(&format!("{name} lens"), viewpoint.world_from_view());
@@ -263,7 +295,12 @@ impl Builder<'_> {
             let channel =
                 |sampler: usize, path: &str| json!({ "sampler": sampler, "target": { "node": node, "path": path } });
             let samplers = [translation, rotation].map(|output| json!({ "input": input, "output": output }));
-            self.file.push("animations", json!({ "name": name, "samplers": samplers, "channels": [channel(0, "translation"), channel(1, "rotation")] }));
+            let animation = json!({
+                "name": name,
+                "samplers": samplers,
+                "channels": [channel(0, "translation"), channel(1, "rotation")],
+            });
+            self.file.push("animations", animation);
         }
     }
 }

@@ -58,8 +58,20 @@ fn measure(model: &Model) -> (f64, DVec3) {
 fn meshopt_strip() -> Vec<u8> {
     let packed = meshopt::encode_vertex_buffer(&SQUARE).unwrap();
     strip(&packed, |file| {
-        let view = json!({ "buffer": 0, "byteOffset": 48, "byteLength": packed.len(), "byteStride": 12, "count": 4, "mode": "ATTRIBUTES" });
-        file["bufferViews"][0] = json!({ "buffer": 0, "byteOffset": 4, "byteLength": 48, "extensions": { "EXT_meshopt_compression": view } });
+        let view = json!({
+            "buffer": 0,
+            "byteOffset": 48,
+            "byteLength": packed.len(),
+            "byteStride": 12,
+            "count": 4,
+            "mode": "ATTRIBUTES",
+        });
+        file["bufferViews"][0] = json!({
+            "buffer": 0,
+            "byteOffset": 4,
+            "byteLength": 48,
+            "extensions": { "EXT_meshopt_compression": view },
+        });
         file["extensionsRequired"] = json!(["EXT_meshopt_compression"]);
     })
 }

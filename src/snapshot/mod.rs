@@ -3,7 +3,7 @@
 mod facts;
 pub mod report;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use image::{Rgb, RgbImage};
@@ -118,6 +118,18 @@ fn judge(case: &mut Case, world: &World, when: &str) {
     if count > tolerance.pixels || !case.passes() {
         case.differences.push(format!("{count} pixels differ ({} may)", tolerance.pixels));
     }
+}
+
+/// The folders of references, beside `scenes`, whose scene is gone.
+pub fn orphaned_references(scenes: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let entries = |folder: &Path| std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let folders: BTreeSet<_> = scenes.iter().map(|scene| files::folder_of(scene)).collect();
+    let orphans = |folder: &Path| {
+        let used: Vec<_> =
+            entries(folder).filter(|file| files::extension(file) == "ron").map(|scene| folder_for(&scene)).collect();
+        entries(&folder.join(FOLDER)).filter(|kept| kept.is_dir() && !used.contains(kept)).collect::<Vec<_>>()
+    };
+    folders.into_iter().flat_map(orphans).collect()
 }
 
 /// References that none of a scene's cases uses.

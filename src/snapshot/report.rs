@@ -31,7 +31,8 @@ fn section(scene: &str, case: &Case) -> Result<String, Error> {
         .map(|(caption, picture)| image_tag(caption, picture));
     let figures = match tags.collect::<Result<Vec<_>, _>>()?.as_slice() {
         [reference, new, difference] => format!(
-            "<figure><div class=\"wipe\">{new}{reference}</div><input type=\"range\" aria-label=\"Wipe\"><figcaption>Reference on the left, new on the right</figcaption></figure>\
+            "<figure><div class=\"wipe\">{new}{reference}</div><input type=\"range\" aria-label=\"Wipe\">\
+             <figcaption>Reference on the left, new on the right</figcaption></figure>\
              <figure>{difference}<figcaption>Difference</figcaption></figure>"
         ),
         others => others.iter().map(|tag| format!("<figure>{tag}</figure>")).collect(),

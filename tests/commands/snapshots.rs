@@ -29,8 +29,10 @@ fn a_run_says_what_changed_lists_stale_references_and_outlives_a_broken_scene() 
     let desk = Desk::new();
     let scene = |portal: &str, times: &str| {
         format!(
-            r#"(version: 1, snapshot: (size: (32, 18)), nodes: [(name: "<door> & co", kind: Portal(size: (1, 1), {portal})),
-            (name: "../up", kind: Camera(snapshot_times: [{times}], rail: [(position: (0, 0, 2)), (position: (0, 0, 9))]))])"#
+            r#"(version: 1, snapshot: (size: (32, 18)), nodes: [
+            (name: "<door> & co", kind: Portal(size: (1, 1), {portal})),
+            (name: "../up", kind: Camera(snapshot_times: [{times}],
+                rail: [(position: (0, 0, 2)), (position: (0, 0, 9))]))])"#
         )
     };
     desk.write("b.ron", scene("", "1, 2"));
@@ -39,9 +41,15 @@ fn a_run_says_what_changed_lists_stale_references_and_outlives_a_broken_scene() 
     assert!(desk.read("snapshots/b/%2E%2E%2Fup@2s.ron").contains("\"<door> & co\": clear"));
 
     desk.write("a.ron", "(version: 1, nodes: [");
+    desk.write("snapshots/gone/main.png", "");
     desk.write("b.ron", scene("max_distance: 1", "2"));
     let printed = desk.run(&["snapshot", ".", "--report", "report"], 2);
-    for words in ["a.ron: line 1", "<door> & co: far, was clear at 2.0 s", "stale   ./snapshots/b/%2E%2E%2Fup@1s.png"] {
+    for words in [
+        "a.ron: line 1",
+        "<door> & co: far, was clear at 2.0 s",
+        "stale   ./snapshots/b/%2E%2E%2Fup@1s.png",
+        "stale   ./snapshots/gone",
+    ] {
         assert!(printed.contains(words), "{printed}");
     }
     for report in ["report/index.html", "report/junit.xml"].map(|name| desk.read(name)) {

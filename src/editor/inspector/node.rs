@@ -7,7 +7,9 @@ use crate::scene::{Kind, Node, Scene};
 pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
     let workspace = page.workspace;
     let Some(id) = workspace.active() else {
-        form.note(egui::Color32::GRAY, "Nothing is selected.\n\nClick something in the view or in the tree.\n\nTo lay footprints, press T for the Path tool and click along the ground.");
+        let hint = "Nothing is selected.\n\nClick something in the view or in the tree.\n\n\
+            To lay footprints, press T for the Path tool and click along the ground.";
+        form.note(egui::Color32::GRAY, hint);
         return None;
     };
     let placed = &workspace.world.nodes[id];

@@ -28,7 +28,12 @@ pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
             page.button(ui, "Add anchors", "The Path tool (T).", Action::UseTool(Tool::Path));
             if path.anchors.len() > 1 && !path.is_outline() {
                 page.button(ui, "Reverse", "Walk it the other way.", Action::ReversePath);
-                page.button(ui, if path.closed { "Open" } else { "Close" }, "Join the last anchor to the first, or part them.", Action::ToggleClosed);
+                page.button(
+                    ui,
+                    if path.closed { "Open" } else { "Close" },
+                    "Join the last anchor to the first, or part them.",
+                    Action::ToggleClosed,
+                );
             }
         });
         let Some(&index) = workspace.selection.anchors.last() else { return };
@@ -38,18 +43,27 @@ pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
             count => format!("{count} of {} anchors", path.anchors.len()),
         });
         let before = form.changed.take();
-        form.variant("Handles", "Automatic follows the neighbours. Aligned keeps the curve smooth, mirrored keeps it even too, and free allows a corner.", &mut anchor.mode, &MODES);
+        let tip = "Automatic follows the neighbours. Aligned keeps the curve smooth, mirrored keeps it even too, \
+            and free allows a corner.";
+        form.variant("Handles", tip, &mut anchor.mode, &MODES);
         if form.changed.take().is_some() {
             page.later(move |workspace| workspace.set_handle_mode(anchor.mode));
         }
         if path.trail.is_some() {
-            form.toggle("Pinned", "The stride restarts here, so that edits on one side leave the prints on the other alone.", &mut anchor.pin);
+            form.toggle(
+                "Pinned",
+                "The stride restarts here, so that edits on one side leave the prints on the other alone.",
+                &mut anchor.pin,
+            );
             if form.changed.take().is_some() {
                 page.later(move |workspace| workspace.set_pinned(anchor.pin));
             }
         }
         form.vector("Anchor", "In the node's frame.", &mut anchor.position, METRES);
-        for (handle, label) in [(Handle::In, "Handle in"), (Handle::Out, "Handle out")].into_iter().filter(|_| path.anchors[index].mode != HandleMode::Auto) {
+        for (handle, label) in [(Handle::In, "Handle in"), (Handle::Out, "Handle out")]
+            .into_iter()
+            .filter(|_| path.anchors[index].mode != HandleMode::Auto)
+        {
             let mut offset = anchor.handle(handle);
             form.vector(label, "Relative to the anchor.", &mut offset, METRES);
             if offset != anchor.handle(handle) {

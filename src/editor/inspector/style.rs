@@ -148,7 +148,9 @@ fn edge(form: &mut Form, edge: &mut Edge) {
     if edge.source == Source::Normal {
         let methods =
             [(Method::Magnitude, "Magnitude"), (Method::Angular, "Angular"), (Method::Difference, "Difference")];
-        form.variant("Method", "Magnitude is the kernel's response. Angular compares the normal with its gradient; Difference, with its blurred self.", &mut edge.method, &methods);
+        let tip = "Magnitude is the kernel's response. Angular compares the normal with its gradient; \
+            Difference, with its blurred self.";
+        form.variant("Method", tip, &mut edge.method, &methods);
     }
     form.slider(
         "Width",

@@ -141,13 +141,27 @@ impl Tools {
         let has_path = workspace.active_path().is_some_and(|path| !path.anchors.is_empty() || self.tool == Tool::Path);
         match self.tool {
             _ if self.is_busy() => "Esc: cancel. Ctrl: snap. Shift: move an anchor or a handle vertically.",
-            Tool::Path if has_path => "Path: click the ground to add an anchor or drag to draw; click the curve to split it; drag anchors (Shift: vertically). Enter: done.",
+            Tool::Path if has_path => {
+                "Path: click the ground to add an anchor or drag to draw; click the curve to split it; \
+                drag anchors (Shift: vertically). Enter: done."
+            }
             Tool::Path => "Path: click the ground to start a trail, or drag to draw one freehand.",
             Tool::Hole => "Hole: click the ground to sink one print of the chosen prefab.",
             Tool::Portal => "Portal: click a wall or the ground to place a portal facing out.",
-            _ if workspace.selection.print.is_some() => "Drag the print to nudge it. Delete: skip it, or bring it back.",
-            _ if has_path => "Drag anchors and handles (Shift: vertically), or box-select them. Click a print to nudge or skip it. T: add anchors.",
-            _ => return format!("{}: click or box to select, then drag the gizmo. Middle drag or Alt+drag: orbit, with Shift: pan. Right drag and WASD: fly.", self.tool.label()),
+            _ if workspace.selection.print.is_some() => {
+                "Drag the print to nudge it. Delete: skip it, or bring it back."
+            }
+            _ if has_path => {
+                "Drag anchors and handles (Shift: vertically), or box-select them. \
+                Click a print to nudge or skip it. T: add anchors."
+            }
+            _ => {
+                return format!(
+                    "{}: click or box to select, then drag the gizmo. \
+                Middle drag or Alt+drag: orbit, with Shift: pan. Right drag and WASD: fly.",
+                    self.tool.label()
+                );
+            }
         }
         .to_owned()
     }
