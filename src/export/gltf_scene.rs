@@ -274,10 +274,11 @@ impl Builder<'_> {
                 })
             }
             Lens::Orthographic { height } => {
+                let (near, ymag) = (viewpoint.near, height / 2.0);
                 json!({
                     "name": name,
                     "type": "orthographic",
-                    "orthographic": { "xmag": height * 8.0 / 9.0, "ymag": height / 2.0, "znear": viewpoint.near, "zfar": viewpoint.near + 1e4 },
+                    "orthographic": { "xmag": ymag * 16.0 / 9.0, "ymag": ymag, "znear": near, "zfar": near + 1e4 },
                 })
             }
         };
