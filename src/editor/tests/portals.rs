@@ -7,7 +7,8 @@ use crate::scene::Portal;
 
 const YARD: &str = r#"(name: "house", position: (0, 1.5, -3), kind: Object(shape: Box(size: (6, 3, 2)))),
     (name: "pillar", position: (3, 1.5, 1), kind: Object(shape: Box(size: (0.6, 3, 0.6)))),
-    (name: "rail", kind: Camera(duration: 10, look_at: (0, 1, -2), rail: [(position: (0, 1.5, 4)), (position: (10, 1.5, 4))]))"#;
+    (name: "rail", kind: Camera(duration: 10, look_at: (0, 1, -2),
+        rail: [(position: (0, 1.5, 4)), (position: (10, 1.5, 4))]))"#;
 
 fn portal(session: &Session) -> Portal {
     let Kind::Portal(portal) = session.kind("portal") else { panic!("not a portal") };

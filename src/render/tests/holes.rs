@@ -6,7 +6,8 @@ use crate::testing::{FLOOR, world_of};
 use crate::world::World;
 
 const SQUARE: &str = r#"prefabs: {"square": (depth: 0.2, shape: Polygon(
-    points: [(-0.3, -0.3), (0.3, -0.3), (0.3, 0.3), (-0.3, 0.3)], islands: [[(0, 0), (0.2, 0), (0.2, 0.2), (0, 0.2)]]))}"#;
+    points: [(-0.3, -0.3), (0.3, -0.3), (0.3, 0.3), (-0.3, 0.3)],
+    islands: [[(0, 0), (0.2, 0), (0.2, 0.2), (0, 0.2)]]))}"#;
 
 fn squares(places: &[[f64; 3]], more: &str) -> World {
     let hole = |[x, y, z]: &[f64; 3]| {

@@ -10,7 +10,8 @@ type Weights = Vec<Vec<f32>>;
 fn still_life(edge: &str) -> World {
     world_of(&format!(
         r##"style: "s", styles: {{"s": (edges: [({edge})])}}, nodes: [{FLOOR},
-        (name: "ball", position: (-0.6, 0.5, 0), kind: Object(shape: Sphere(radius: 0.5), material: (color: "#d04020"))),
+        (name: "ball", position: (-0.6, 0.5, 0),
+            kind: Object(shape: Sphere(radius: 0.5), material: (color: "#d04020"))),
         (name: "box", position: (0.9, 0.5, 0), rotation: (0, 30, 10),
          kind: Object(shape: Box(size: (1, 1, 1)), material: (texture: "builtin:textures/bricks.png"))),
         (name: "eye", position: (0, 1.5, 3), kind: Camera(look_at: (0, 0.6, 0)))]"##
@@ -113,7 +114,8 @@ fn shaping_turns_the_response_into_coverage() {
 fn flat_ground_has_no_lines_at_any_angle_or_distance() {
     for (position, lens) in [("(0, 0.05, 3)", "fov: 1"), ("(0, 900, 2000)", "fov: 30"), ("(2, 1, 9)", "ortho: 0.5")] {
         let world = world_of(&format!(
-            r#"style: "s", styles: {{"s": (edges: [(source: Depth, shape: Linear(min: 0.02)), (source: Depth, kernel: Cross, width: 3),
+            r#"style: "s", styles: {{"s": (edges: [(source: Depth, shape: Linear(min: 0.02)),
+                (source: Depth, kernel: Cross, width: 3),
                 (source: Normal), (source: Mask)])}},
             nodes: [(name: "plain", rotation: (0, 20, 0), kind: Object(shape: Plane(size: (16000, 16000)))),
             (name: "eye", position: {position}, kind: Camera(look_at: (0, 0, 0), {lens}))]"#
@@ -167,7 +169,8 @@ fn a_halo_is_round_and_even_at_every_width() {
 
 #[test]
 fn a_halo_glows_and_changes_colour_behind_things() {
-    let screen = r##"(name: "screen", position: (0.5, 1, 0), kind: Object(shape: Plane(size: (1, 2)), material: (color: "#000000"))),"##;
+    let screen = r##"(name: "screen", position: (0.5, 1, 0),
+        kind: Object(shape: Plane(size: (1, 2)), material: (color: "#000000"))),"##;
     let color = Picture::of(
         &ball(r##"halo: (width: 6, color: "#ff0000", behind_color: "#0000ff", glow: 20)"##, screen),
         Pass::Color,
@@ -191,7 +194,8 @@ fn sixteen_styles_show_in_one_picture() {
     let node = |n: u32| {
         let [x, z] = [n % 4, n / 4].map(|place| f64::from(place) * 0.5 - 0.75);
         format!(
-            r#"(name: "{n}", style: "{n}", position: ({x}, 0.2, {z}), kind: Object(shape: Box(size: (0.3, 0.3, 0.3)))),"#
+            r#"(name: "{n}", style: "{n}", position: ({x}, 0.2, {z}),
+                kind: Object(shape: Box(size: (0.3, 0.3, 0.3)))),"#
         )
     };
     let nodes: String = (0..16).map(node).collect();
