@@ -1,5 +1,8 @@
 // Jump flooding: every pixel learns its nearest point on a marked silhouette.
-// A texel is x: that seed's pixel, or NO_SEED   y: the seed's mark   z: the pixel's own mark   w: its device depth.
+// A texel is x: that seed's pixel, or NO_SEED   y: the seed's mark   z: the pixel's own mark
+// w: its device depth, and IS_SEED. A seed looks for another group's too, since that group's line may cover it.
+
+const IS_SEED = 1u << 31u;
 
 struct Step {
     rect: vec4i,
@@ -44,7 +47,7 @@ fn seed(@builtin(global_invocation_id) id: vec3u) {
         let there = marked_at(clamped(pixel + select(vec2i(0, 1), vec2i(1, 0), side < 2) * ((side & 1) * 2 - 1)));
         is_seed |= there.mark >> 8u != here.mark >> 8u && (there.mark == 0u || there.depth < here.depth);
     }
-    textureStore(after, pixel, vec4u(select(NO_SEED, u32(pixel.x | pixel.y << 16u), is_seed), here.mark, here.mark, bitcast<u32>(here.depth)));
+    textureStore(after, pixel, vec4u(NO_SEED, 0u, here.mark, bitcast<u32>(abs(here.depth)) | select(0u, IS_SEED, is_seed)));
 }
 
 @compute @workgroup_size(8, 8)
@@ -56,10 +59,11 @@ fn jump(@builtin(global_invocation_id) id: vec3u) {
     let own = textureLoad(before, pixel, 0);
     var best = own.xy;
     var least = 1e9;
-    // A seed stays one. Any other pixel wants a seed of another group than its own, and the widest line wins.
-    for (var neighbour = 0; neighbour < 9 && own.x != u32(pixel.x | pixel.y << 16u); neighbour++) {
+    // A pixel wants a seed of another group than its own, and the widest line wins.
+    for (var neighbour = 0; neighbour < 9; neighbour++) {
         let at = clamp(pixel + current.jump * vec2i(neighbour % 3 - 1, neighbour / 3 - 1), current.rect.xy, current.rect.zw - 1);
-        let offered = textureLoad(before, at, 0).xy;
+        let there = textureLoad(before, at, 0);
+        let offered = select(there.xy, vec2u(u32(at.x | at.y << 16u), there.z), there.w >= IS_SEED && there.z >> 8u != own.z >> 8u);
         if offered.x != NO_SEED && offered.y >> 8u != own.z >> 8u {
             let gap = distance(vec2f(pixel), vec2f(vec2u(offered.x & 0xffffu, offered.x >> 16u))) - styles[offered.y & STYLE_MASK].halo_width;
             if gap < least {
@@ -73,13 +77,13 @@ fn jump(@builtin(global_invocation_id) id: vec3u) {
 
 fn wide_line(pixel: vec2i) -> vec4f {
     let found = textureLoad(before, pixel, 0);
-    if found.x == NO_SEED || found.y >> 8u == found.z >> 8u {
+    if found.x == NO_SEED {
         return vec4f(0.0);
     }
     let seed = vec2i(vec2u(found.x & 0xffffu, found.x >> 16u));
-    let seed_depth = bitcast<f32>(textureLoad(before, seed, 0).w);
+    let seed_depth = bitcast<f32>(textureLoad(before, seed, 0).w & ~IS_SEED);
     // An outlined object is not painted over by the line of one well behind it.
-    if found.z != 0u && metres(bitcast<f32>(found.w)) < 0.97 * metres(seed_depth) {
+    if found.z != 0u && metres(bitcast<f32>(found.w & ~IS_SEED)) < 0.97 * metres(seed_depth) {
         return vec4f(0.0);
     }
     let style = styles[found.y & STYLE_MASK];

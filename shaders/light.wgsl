@@ -70,9 +70,12 @@ fn sky_color(view: ViewInfo, pixel: vec2i) -> vec3f {
 
 // Whether a point on the uncut ground lies in a hole's opening. The opening is known only where it is seen, so a
 // point that is out of sight gets the benefit of the doubt. This makes overlapping prints share one rim.
-fn is_open(point: vec3f, slack: f32) -> bool {
+// A mesh hole has walls of its own, so no other hole lets light into it.
+fn is_open(hole: vec4u, point: vec3f, slack: f32) -> bool {
     let pixel = pixel_of(point);
-    if any(pixel != clamped(pixel)) || surface_at(pixel).z != 0u {
+    let there = surface_at(clamped(pixel));
+    let is_joined = there.y == hole.y || ((hole.z | there.z) & HAS_OWN_COLOR) == 0u;
+    if any(pixel != clamped(pixel)) || (there.z != 0u && is_joined) {
         return true;
     }
     return metres(device_depth_at(pixel)) < -point.z * 0.98 - slack;
@@ -94,7 +97,7 @@ fn light_in_hole(view: ViewInfo, pixel: vec2i, surface: vec4u, position: vec3f, 
     var sunlight = saturate(dot(normal, sun)) * step(0.0, dot(sun, up));
     // A prism is open all the way up, so places along the way count too. A mesh may be undercut.
     for (var quarter = select(1, 4, (surface.z & HAS_OWN_COLOR) != 0u); quarter <= 4 && sunlight > 0.0; quarter++) {
-        sunlight *= f32(is_open(overhead + to_rim * f32(quarter) / 4.0, slack));
+        sunlight *= f32(is_open(surface, overhead + to_rim * f32(quarter) / 4.0, slack));
     }
     let world_up = view.world_from_view * up;
     // The shadow map holds the uncut ground, which would shade every floor. It is asked about the surface instead.
@@ -104,7 +107,7 @@ fn light_in_hole(view: ViewInfo, pixel: vec2i, surface: vec4u, position: vec3f, 
     for (var ray = 0; ray < 6; ray++) {
         let angle = f32(ray) * TAU / 6.0 + f32(frame.sample) * 2.399963;
         let spread = 0.15 + 0.8 * fract(f32(ray) * 0.618 + f32(frame.sample) * 0.382);
-        openness += f32(is_open(overhead + (right * cos(angle) + ahead * sin(angle)) * sunk * spread, slack)) / 6.0;
+        openness += f32(is_open(surface, overhead + (right * cos(angle) + ahead * sin(angle)) * sunk * spread, slack)) / 6.0;
     }
     let bounced = 0.16 * frame.sun * saturate(dot(sun, up)) / (1.0 + 2.0 * sunk);
     let light = frame.sun * sunlight + (sky_light(view.world_from_view * normal) + bounced) * mix(0.5, 1.0, openness) / (1.0 + sunk);

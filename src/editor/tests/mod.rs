@@ -109,7 +109,7 @@ impl Session {
 
     fn press(&mut self, label: &str) {
         self.widget(label).scroll_to_me();
-        self.harness.run_steps(2);
+        self.harness.run_steps(4);
         self.click_at(self.widget(label).rect().center(), Modifiers::NONE);
         self.settle();
     }

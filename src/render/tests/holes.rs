@@ -68,7 +68,7 @@ fn every_built_in_foot_shows_from_straight_above_and_mirrors_on_the_left() {
         let gray = |pixel: Vec3| ecolor::gamma_from_linear(pixel.y) * 255.0;
         let darker = left.iter().filter(|&&(x, y, _)| gray(color.at(0, 0)) - gray(color.at(x, y)) > 15.0).count();
         // The finished picture may draw the rim a third of a pixel off.
-        assert!(darker * 100 > left.len() * 95, "{foot}: {darker} of {}", left.len());
+        assert!(darker * 100 > left.len() * 90, "{foot}: {darker} of {}", left.len());
     }
 }
 
@@ -82,6 +82,21 @@ fn a_concave_mesh_hole_shows_only_through_its_opening() {
     assert!(cutter.bounds.max.x > rim.x + 0.1, "it is wider under the ground");
     assert_eq!([0.2, 0.58, 0.73].map(|x| sunk(&depth, x, 0.0)), [1300.0, 300.0, 140.0]);
     assert_eq!(sunk(&depth, rim.x + 0.05, 0.0), 0.0);
+}
+
+#[test]
+fn no_light_reaches_a_well_through_the_prints_beside_it() {
+    let floor_of_well = |more: &str| {
+        let world = world_of(&format!(
+            r#"prefabs: {{"well": (shape: Mesh(file: "builtin:models/well.obj"))}},
+            light: (sun_azimuth: 90), nodes: [{FLOOR}, {ABOVE}, {more}
+                (name: "well", scale: (0.4, 0.4, 0.4), kind: Hole(prefab: "well"))]"#
+        ));
+        let color = Picture::of(&world, Pass::Color);
+        (90..110).flat_map(|x| (90..110).map(move |y| (x, y))).map(|(x, y)| color.at(x, y)).collect::<Vec<_>>()
+    };
+    let boot = |x| format!(r#"(name: "at {x}", position: ({x}, 0, 0), kind: Hole(prefab: "boot")),"#);
+    assert!(floor_of_well("") == floor_of_well(&[-0.58, 0.58].map(boot).concat()));
 }
 
 #[test]

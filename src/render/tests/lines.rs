@@ -168,6 +168,17 @@ fn a_halo_is_round_and_even_at_every_width() {
 }
 
 #[test]
+fn a_halo_covers_the_rim_of_an_outlined_object_behind_it() {
+    let behind = r#"(name: "slab", style: "s", position: (0.5, -1, 0), kind: Object(shape: Plane(size: (0.8, 0.2)))),"#;
+    let lines = Picture::of(&ball("halo: (width: 30)", behind), Pass::Lines);
+    for (x, y, coverage) in lines.pixels() {
+        let outside = Vec2::new(x as f32 - 99.5, y as f32 - 99.5).length() - 25.0;
+        assert!(!(0.5..29.0).contains(&outside) || coverage.x > 0.99, "{} at {x}, {y}", coverage.x);
+    }
+    assert_eq!(lines.at(170, 100).x, 0.0);
+}
+
+#[test]
 fn a_halo_glows_and_changes_colour_behind_things() {
     let screen = r##"(name: "screen", position: (0.5, 1, 0),
         kind: Object(shape: Plane(size: (1, 2)), material: (color: "#000000"))),"##;
