@@ -27,8 +27,13 @@ const MIRRORED = 8u;
 
 // Off in the common case, because a shader that can discard loses the early depth test.
 override discards: bool = true;
-// 0 for plain colour, 1 with a texture, 2 with ink too.
-override detail: u32 = 2u;
+// What a piece has no use for is not passed between the stages, which is most of the cost of small triangles.
+override detail: u32 = WITH_INK;
+
+// No normals and no vertex colours.
+const FACETED = 0u;
+const WITH_TEXTURE = 2u;
+const WITH_INK = 3u;
 
 struct Fragment {
     @builtin(position) @invariant clip: vec4f,
@@ -118,16 +123,21 @@ fn ink_coverage(index: u32, uv: vec2f, seen_level: f32) -> f32 {
 
 @fragment
 fn paint(in: Fragment, @builtin(front_facing) is_front: bool) -> Pixel {
-    let normal = seen_normal(in.position, in.normal);
+    var smooth_normal = vec3f(0.0);
+    var color = pieces[in.piece].color;
+    if detail != FACETED {
+        smooth_normal = in.normal;
+        color = in.color;
+    }
+    let normal = seen_normal(in.position, smooth_normal);
     let across = dpdx(in.uv);
     let down = dpdy(in.uv);
     let flags = in.node_and_flags.y;
-    var color = in.color;
     var look = flags & (STYLE_MASK << STYLE_SHIFT | UNLIT);
-    if detail > 0u {
+    if detail >= WITH_TEXTURE {
         let print = footprint(across, down);
         color *= filtered(in.uv, print);
-        if detail > 1u {
+        if detail == WITH_INK {
             let ink = ink_coverage(in.piece, in.uv, print.level);
             color = vec4f(mix(color.rgb, pieces[in.piece].ink_color, ink), color.a);
             look |= select(0u, INKED, ink > 0.5 && (flags & GLOWING_INK) != 0u);

@@ -92,7 +92,7 @@ pub fn carve(world: &World, holes: &[Hole], progress: &Progress) -> Result<BTree
     for hole in holes {
         shapes.entry(hole.cutter.stamp).or_insert_with(|| {
             let (outline, plane) =
-                (hole.cutter.opening(), Plane::new(DVec3::ZERO, DVec3::Y).expect("up is a direction"));
+                (hole.cutter.carved_opening(), Plane::new(DVec3::ZERO, DVec3::Y).expect("up is a direction"));
             let face: Vec<_> =
                 outline.rings().map(|ring| plane.flatten(ring.iter().map(|&[x, z]| DVec3::new(x, 0.0, z)))).collect();
             (plane.triangles(&face, &[]), outline)

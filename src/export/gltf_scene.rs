@@ -126,7 +126,7 @@ impl Builder<'_> {
         } else {
             let mut data = Some(carved.unwrap_or_else(|| MeshData::clone(&solid.mesh)))
                 .filter(|data| !data.triangles.is_empty())?;
-            if is_baked {
+            if is_baked && *node_from_mesh != DAffine3::IDENTITY {
                 let source = std::mem::take(&mut data);
                 data.append(&source, node_from_mesh);
                 (data.uvs, data.colors) = (source.uvs, source.colors);

@@ -94,6 +94,13 @@ impl<'a> GBufferPass<'a> {
         })
     }
 
+    pub fn compute_pass(&mut self, uniform: u32) -> wgpu::ComputePass<'_> {
+        self.open = None;
+        let mut pass = self.timer.compute_pass(self.encoder, self.stage);
+        pass.set_bind_group(0, self.uniforms, &[self.view_uniform, uniform]);
+        pass
+    }
+
     /// Draws over the whole scissor rectangle.
     pub fn cover(&mut self, pipeline: &wgpu::RenderPipeline) {
         self.pass().set_pipeline(pipeline);

@@ -1,6 +1,6 @@
 //! Which holes a view draws, in how much detail, and in how many rounds.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::buffers::{Growing, Uniforms};
 use super::meshes::GpuMesh;
+use super::sieve::{Sieve, Sifting};
 use super::textures::Textures;
 use super::views::{DrawUniform, Rect, View};
 use super::{Gpu, HoleMode, Pass, Shot, style_number};
@@ -20,9 +21,13 @@ const MOST_ROUNDS: usize = 8;
 pub struct HoleDraw {
     pub mesh: Arc<GpuMesh>,
     pub uniform: u32,
-    /// In the buffer that stays on the GPU, rather than the one filled each frame.
-    pub is_resident: bool,
-    pub instances: Range<u32>,
+    pub instances: Instances,
+}
+
+pub enum Instances {
+    /// In the buffer that is filled each frame.
+    Near(Range<u32>),
+    Far(Sifting),
 }
 
 pub struct ClassicDraw {
@@ -69,48 +74,32 @@ struct Near {
 
 pub struct HolePlanner {
     meshes: HashMap<Stamp, CutterMeshes>,
-    /// Distant batches stay here, a slot each, so that a frame sends nothing for them.
-    pub resident: Growing,
-    slots: HashMap<(Stamp, usize), u32>,
-    free_slots: BTreeSet<u32>,
-    pub transient: Growing,
+    pub sieve: Sieve,
+    pub near: Growing,
     instances: Vec<Instance>,
 }
 
-const SLOT_BYTES: u64 = (Batch::SAMPLES * size_of::<Instance>()) as u64;
-
 impl HolePlanner {
-    pub fn new(gpu: &Gpu) -> Self {
-        let [resident, transient] = [(); 2].map(|()| Growing::new(gpu, wgpu::BufferUsages::VERTEX));
+    pub fn new(gpu: &Gpu, sieve: Sieve) -> Self {
         Self {
             meshes: HashMap::new(),
-            resident,
-            slots: HashMap::new(),
-            free_slots: BTreeSet::new(),
-            transient,
+            sieve,
+            near: Growing::new(gpu, wgpu::BufferUsages::VERTEX),
             instances: Vec::new(),
         }
     }
 
-    /// Frees what the world no longer has, and makes room for what it has.
+    /// Frees what the world no longer has.
     pub fn update(&mut self, gpu: &Gpu, world: &World) {
         let cutters: HashSet<_> = world.cutters().map(|cutter| cutter.stamp).collect();
         self.meshes.retain(|stamp, _| cutters.contains(stamp));
-        let batches = world.trails.iter().flat_map(|trail| trail.batches());
-        let wanted: HashSet<_> = batches
-            .flat_map(|batch| (0..2).filter(|&foot| !batch.instances[foot].is_empty()).map(|foot| (batch.stamp, foot)))
-            .collect();
-        self.free_slots.extend(self.slots.extract_if(|key, _| !wanted.contains(key)).map(|(_, slot)| slot));
-        if wanted.len() > self.slots.len() + self.free_slots.len() {
-            let capacity = wanted.len() as u32 * 5 / 4 + 8;
-            self.resident = Growing::with_size(gpu, wgpu::BufferUsages::VERTEX, u64::from(capacity) * SLOT_BYTES);
-            (self.slots, self.free_slots) = (HashMap::new(), (0..capacity).collect());
-        }
+        self.sieve.update(gpu, world);
     }
 
-    /// Sends the near holes of all views.
+    /// Sends the holes of all views.
     pub fn upload(&mut self, gpu: &Gpu) {
-        self.transient.fill(gpu, &self.instances);
+        self.sieve.upload(gpu);
+        self.near.fill(gpu, &self.instances);
         self.instances.clear();
     }
 
@@ -125,6 +114,7 @@ impl HolePlanner {
         // How far an outline may stray, in pixels.
         let tolerance = if shot.pass == Pass::Color { 0.3 } else { 0.03 };
         let (mut plan, mut near, mut all) = (HolePlan::default(), Vec::new(), Bounds::EMPTY);
+        self.sieve.begin_view();
         for group in groups(shot, view) {
             let Group { node, cutter, foot, .. } = group;
             let mut uniform = DrawUniform {
@@ -148,8 +138,7 @@ impl HolePlanner {
                     stages: meshes.map(|mesh| HoleDraw {
                         mesh,
                         uniform,
-                        is_resident: false,
-                        instances: instances.clone(),
+                        instances: Instances::Near(instances.clone()),
                     }),
                     texture,
                 });
@@ -163,13 +152,10 @@ impl HolePlanner {
             };
             let (far, close): (Vec<&Batch>, Vec<&Batch>) =
                 group.batches.iter().partition(|batch| level_for(batch.bounds, batch.scale) + 1 == levels.len());
-            for instances in self.resident_ranges(gpu, &far, foot) {
-                plan.volumes.push(HoleDraw {
-                    mesh: levels[levels.len() - 1].1.clone(),
-                    uniform,
-                    is_resident: true,
-                    instances,
-                });
+            let (_, mesh) = &levels[levels.len() - 1];
+            // The coarsest form is a box within the true one.
+            for sifting in self.sieve.plan(gpu, (&far, foot), (mesh, cutter.bounds), uniforms) {
+                plan.volumes.push(HoleDraw { mesh: mesh.clone(), uniform, instances: Instances::Far(sifting) });
             }
             for instance in close.iter().flat_map(|batch| &batch.instances[foot]).chain(group.single) {
                 let bounds = instance.bounds(cutter.bounds);
@@ -197,33 +183,10 @@ impl HolePlanner {
             HoleDraw {
                 mesh: self.meshes[&cutter].levels[level].1.clone(),
                 uniform,
-                is_resident: false,
-                instances: first..self.instances.len() as u32,
+                instances: Instances::Near(first..self.instances.len() as u32),
             }
         };
         sorted.into_iter().map(draw).collect()
-    }
-
-    fn resident_ranges(&mut self, gpu: &Gpu, batches: &[&Batch], foot: usize) -> Vec<Range<u32>> {
-        let mut ranges: Vec<Range<u32>> = Vec::new();
-        for batch in batches {
-            let slot = *self.slots.entry((batch.stamp, foot)).or_insert_with(|| {
-                let slot = self.free_slots.pop_first().expect("`update` made room for every batch");
-                gpu.queue.write_buffer(
-                    &self.resident.buffer,
-                    u64::from(slot) * SLOT_BYTES,
-                    bytemuck::cast_slice(&batch.instances[foot]),
-                );
-                slot
-            });
-            let first = slot * Batch::SAMPLES as u32;
-            let end = first + batch.instances[foot].len() as u32;
-            match ranges.last_mut() {
-                Some(last) if last.end == first => last.end = end,
-                _ => ranges.push(first..end),
-            }
-        }
-        ranges
     }
 
     fn levels(&mut self, gpu: &Gpu, cutter: &Cutter) -> Vec<(f64, Arc<GpuMesh>)> {

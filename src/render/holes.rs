@@ -14,9 +14,10 @@ use wgpu::StencilOperation::{DecrementWrap, IncrementWrap, Invert, Zero};
 use super::Gpu;
 use super::buffers::FLOATS;
 use super::g_buffer::GBufferPass;
-use super::hole_plan::{HoleDraw, HolePlan, HolePlanner};
+use super::hole_plan::{HoleDraw, HolePlan, HolePlanner, Instances};
 use super::meshes::{ATTRIBUTES, POSITIONS};
 use super::pipelines::{self, HOLE_BITS, Raster};
+use super::sieve::Sieve;
 use super::textures::Textures;
 use super::views::Rect;
 use crate::world::Instance;
@@ -39,8 +40,10 @@ pub struct Holes {
 
 impl Holes {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout, textures: &Textures) -> Self {
-        let (module, depth_copy_layout) =
-            (gpu.module(pipelines::HOLES), gpu.layout(wgpu::ShaderStages::FRAGMENT, &[FLOATS]));
+        let (module, depth_copy_layout) = (
+            gpu.module(pipelines::HOLES),
+            gpu.layout(wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE, &[FLOATS]),
+        );
         let groups = [uniforms, &depth_copy_layout, &textures.layout];
         let cover = Raster::new(&module, &groups).where_stencil(NotEqual, HOLE_BITS);
         let instanced = Raster { buffers: &[POSITIONS, ATTRIBUTES, INSTANCES], ..Raster::new(&module, &groups) };
@@ -58,7 +61,7 @@ impl Holes {
         cap.depth.stencil.read_mask |= HOLE_BITS;
         cap.depth.bias = wgpu::DepthBiasState { constant: 600, slope_scale: 0.25, clamp: 0.0 };
         Self {
-            planner: HolePlanner::new(gpu),
+            planner: HolePlanner::new(gpu, Sieve::new(gpu, uniforms, &depth_copy_layout)),
             volume: [count, cover.clone().depth(Always, true), Raster { cull: Some(wgpu::Face::Front), ..exits }]
                 .map(|stage| stage.build(gpu)),
             classic: [
@@ -73,13 +76,13 @@ impl Holes {
         }
     }
 
-    pub fn draw(&self, target: &mut GBufferPass, plan: &HolePlan) {
+    pub fn draw(&self, gpu: &Gpu, target: &mut GBufferPass, plan: &HolePlan) {
         let Some(rect) = plan.rect else { return };
         if !plan.volumes.is_empty() {
-            self.round(target, &plan.volumes, rect);
+            self.round(gpu, target, &plan.volumes, rect);
         }
         if let Some((draws, rect, rounds)) = &plan.overlapping {
-            (0..*rounds).for_each(|_| self.round(target, draws, *rect));
+            (0..*rounds).for_each(|_| self.round(gpu, target, draws, *rect));
         }
         if !plan.classics.is_empty() {
             self.begin(target, rect);
@@ -102,9 +105,14 @@ impl Holes {
         pass.set_bind_group(2, &self.white, &[]);
     }
 
-    fn round(&self, target: &mut GBufferPass, draws: &[HoleDraw], rect: Rect) {
+    fn round(&self, gpu: &Gpu, target: &mut GBufferPass, draws: &[HoleDraw], rect: Rect) {
         let [reveal, cutout, interior] = &self.volume;
         target.copy_depth(rect);
+        for draw in draws {
+            if let Instances::Far(sifting) = &draw.instances {
+                self.planner.sieve.sift(gpu, target, sifting);
+            }
+        }
         self.begin(target, rect);
         target.pass().set_pipeline(reveal);
         draws.iter().for_each(|draw| self.draw_instances(target, draw));
@@ -116,10 +124,14 @@ impl Holes {
 
     fn draw_instances(&self, target: &mut GBufferPass, draw: &HoleDraw) {
         target.use_draw_uniform(draw.uniform);
-        let (pass, instances) =
-            (target.pass(), if draw.is_resident { &self.planner.resident } else { &self.planner.transient });
+        let pass = target.pass();
         draw.mesh.bind(pass);
-        pass.set_vertex_buffer(2, instances.buffer.slice(..));
-        pass.draw_indexed(draw.mesh.all.clone(), 0, draw.instances.clone());
+        match &draw.instances {
+            Instances::Far(sifting) => self.planner.sieve.draw_kept(pass, sifting),
+            Instances::Near(range) => {
+                pass.set_vertex_buffer(2, self.planner.near.buffer.slice(..));
+                pass.draw_indexed(draw.mesh.all.clone(), 0, range.clone());
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec4};
+use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::Gpu;
@@ -47,7 +48,9 @@ impl GpuMesh {
         if mesh.triangles.len() <= 2 * CHUNK_TRIANGLES {
             return Self::new(gpu, mesh);
         }
-        let ordered: Vec<_> = mesh.spatial_order().iter().map(|&triangle| mesh.triangles[triangle as usize]).collect();
+        let mut ordered: Vec<_> =
+            mesh.spatial_order().iter().map(|&triangle| mesh.triangles[triangle as usize]).collect();
+        ordered.par_chunks_mut(CHUNK_TRIANGLES).for_each(|chunk| order_for_vertex_reuse(chunk.as_flattened_mut()));
         let chunk = |(number, triangles): (usize, &[[u32; 3]])| {
             let first = (number * CHUNK_TRIANGLES * 3) as u32;
             let corners = triangles.as_flattened().iter().map(|&vertex| mesh.positions[vertex as usize].as_dvec3());
@@ -86,4 +89,13 @@ impl GpuMesh {
         pass.set_vertex_buffer(1, self.attributes.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
     }
+}
+
+/// meshopt's work grows with the largest index, so the chunk's vertices are numbered from 0 for it.
+fn order_for_vertex_reuse(indices: &mut [u32]) {
+    let (count, mut local) = meshopt::generate_vertex_remap(indices, None);
+    let mut global = vec![0; count];
+    local.iter().zip(&*indices).for_each(|(&local, &index)| global[local as usize] = index);
+    meshopt::optimize_vertex_cache_in_place(&mut local, count);
+    indices.iter_mut().zip(local).for_each(|(index, local)| *index = global[local as usize]);
 }

@@ -17,6 +17,7 @@ mod pops;
 mod renderer;
 mod screen;
 mod shadows;
+mod sieve;
 mod styles;
 mod surfaces;
 mod textures;

@@ -12,6 +12,7 @@ macro_rules! shader {
 
 pub const SURFACES: &str = shader!("common", "raster", "surfaces");
 pub const HOLES: &str = shader!("common", "raster", "holes");
+pub const SIEVE: &str = shader!("common", "raster", "sieve");
 pub const WINDOWS: &str = shader!("common", "raster", "windows");
 pub const EDGES: &str = shader!("common", "screen", "edges");
 pub const FLOOD: &str = shader!("common", "screen", "flood");
@@ -180,7 +181,7 @@ mod tests {
 
     #[test]
     fn every_shader_is_valid() {
-        for source in [SURFACES, HOLES, WINDOWS, EDGES, FLOOD, LIGHT, OVERLAYS, FINISH] {
+        for source in [SURFACES, HOLES, SIEVE, WINDOWS, EDGES, FLOOD, LIGHT, OVERLAYS, FINISH] {
             let module =
                 naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
             let mut validator = naga::valid::Validator::new(

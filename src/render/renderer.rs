@@ -50,7 +50,8 @@ fn jitter(sample: u32) -> DVec2 {
 
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
-        let uniforms_layout = gpu.layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[UNIFORM_SLOT; 2]);
+        let uniforms_layout =
+            gpu.layout(wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, &[UNIFORM_SLOT; 2]);
         let textures = Textures::new(&gpu);
         Self {
             timer: Timer::default(),
@@ -199,7 +200,7 @@ impl Renderer {
         stage(target, "ground");
         self.surfaces.draw(target.pass(), &draws.ground, paint);
         stage(target, "holes");
-        self.holes.draw(target, &draws.holes);
+        self.holes.draw(&self.gpu, target, &draws.holes);
         stage(target, "objects");
         self.surfaces.draw(target.pass(), &draws.objects, paint);
         if !view.windows.is_empty() {

@@ -90,7 +90,7 @@ pub enum Purpose {
 
 pub struct Surfaces {
     /// Each pair is without, then with, discarding.
-    paint: [[wgpu::RenderPipeline; 2]; 3],
+    paint: [[wgpu::RenderPipeline; 2]; 4],
     shadow: [wgpu::RenderPipeline; 2],
     xray: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
@@ -111,7 +111,7 @@ impl Surfaces {
         let shadow = base.clone().into_targets(&[]);
         let data = Growing::new(gpu, wgpu::BufferUsages::STORAGE);
         Self {
-            paint: [0.0, 1.0, 2.0].map(|detail| {
+            paint: [0.0, 1.0, 2.0, 3.0].map(|detail| {
                 [0.0, 1.0].map(|discards| {
                     Raster { constants: &[("discards", discards), ("detail", detail)], ..painting.clone() }.build(gpu)
                 })
@@ -143,7 +143,10 @@ impl Surfaces {
             mesh: piece.solid.mesh.stamp,
             texture: textures.group(gpu, piece.material.color_map.as_ref()),
             is_cut_out: piece.material.alpha_cutoff.is_some(),
-            detail: piece.material.color_map.as_ref().map_or(0, |_| 1 + usize::from(piece.ink.is_some())),
+            detail: match (&piece.material.color_map, &piece.solid.mesh) {
+                (Some(_), _) => 2 + usize::from(piece.ink.is_some()),
+                (None, mesh) => usize::from(!mesh.normals.is_empty() || !mesh.colors.is_empty()),
+            },
         };
         self.resources = world.pieces.iter().map(resources).collect();
         self.data.fill(gpu, &world.pieces.iter().map(|piece| PieceData::new(world, piece)).collect::<Vec<_>>());

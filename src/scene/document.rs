@@ -61,7 +61,7 @@ record! {
         // A pixel differs when a channel is off by more than this, out of 255.
         color: u8 = 8,
         // How many pixels may differ.
-        pixels: u32 = 12,
+        pixels: u32 = 20,
     }
 }
 

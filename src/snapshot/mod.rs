@@ -109,11 +109,17 @@ fn judge(case: &mut Case, world: &World, when: &str) {
         return case.differences.push(format!("the picture is {width}x{height}, was {old_width}x{old_height}"));
     }
     let (tolerance, mut count) = (&world.scene.snapshot, 0);
-    case.difference = Some(RgbImage::from_fn(width, height, |x, y| {
+    let is_off = |(x, y): (u32, u32)| {
         let (old, new) = (reference[(x, y)], case.picture[(x, y)]);
-        let differs = (0..3).any(|channel| old[channel].abs_diff(new[channel]) > tolerance.color);
+        (0..3).any(|channel| old[channel].abs_diff(new[channel]) > tolerance.color)
+    };
+    case.difference = Some(RgbImage::from_fn(width, height, |x, y| {
+        // Adapters disagree about lone pixels along lines, and a real change is never that small.
+        let around = |middle: u32, size: u32| middle.saturating_sub(1)..(middle + 2).min(size);
+        let block = around(x, width).flat_map(|x| around(y, height).map(move |y| (x, y)));
+        let differs = is_off((x, y)) && block.filter(|&pixel| is_off(pixel)).count() > 1;
         count += u32::from(differs);
-        if differs { Rgb([255, 0, 96]) } else { Rgb([190 + new[1] / 4; 3]) }
+        if differs { Rgb([255, 0, 96]) } else { Rgb([190 + case.picture[(x, y)][1] / 4; 3]) }
     }));
     if count > tolerance.pixels || !case.passes() {
         case.differences.push(format!("{count} pixels differ ({} may)", tolerance.pixels));

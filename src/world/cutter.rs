@@ -20,7 +20,7 @@ pub struct Cutter {
 pub enum Form {
     /// A prism from `depth` below the origin to `height` above it.
     Volume(Outline),
-    Classic(ThreeMaterials),
+    Classic(Box<ThreeMaterials>),
 }
 
 /// The meshes of a classic stencil hole.
@@ -43,17 +43,26 @@ impl Cutter {
     pub fn opening(&self) -> Outline {
         match &self.form {
             Form::Volume(outline) => outline.clone(),
-            Form::Classic(ThreeMaterials { reveal, .. }) => {
+            Form::Classic(meshes) => {
+                let reveal = &meshes.reveal;
                 let ring = |triangle: u32| reveal.corners(triangle).map(|corner| [corner.x, corner.z]).to_vec();
                 Outline::new(&(0..reveal.triangles.len() as u32).map(ring).collect::<Vec<_>>())
             }
         }
     }
 
+    /// The opening as it is carved. Every print repeats its points, so curves keep only those that show.
+    pub fn carved_opening(&self) -> Outline {
+        match self.prefab.shape {
+            PrefabShape::Polygon { .. } | PrefabShape::Mesh { .. } => self.opening(),
+            _ => self.opening().simplified(self.bounds.size().with_y(0.0).max_element() / 2000.0),
+        }
+    }
+
     /// As a classic hole. A volume becomes a flat cap over its walls and floor.
     pub fn three_materials(&self) -> ThreeMaterials {
         let outline = match &self.form {
-            Form::Classic(meshes) => return meshes.clone(),
+            Form::Classic(meshes) => return ThreeMaterials::clone(meshes),
             Form::Volume(outline) => outline,
         };
         let Prism { top, walls, bottom } = Prism::new(outline);
@@ -148,7 +157,7 @@ fn form(shape: &PrefabShape, library: &Library) -> import::Result<Form> {
     let outline = match shape {
         PrefabShape::Mesh { file } => {
             return three_materials(&*library.get::<Model>(file)?)
-                .map(Form::Classic)
+                .map(|meshes| Form::Classic(meshes.into()))
                 .map_err(|cause| in_file(file, cause));
         }
         PrefabShape::Polygon { parts, .. } => {

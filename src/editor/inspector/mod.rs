@@ -49,8 +49,10 @@ pub struct Page<'a> {
     /// The portal whose coverage map is shown.
     pub mapped: Option<&'a str>,
     pub actions: Vec<Action>,
-    later: Vec<Box<dyn FnOnce(&mut Workspace)>>,
+    later: Vec<Edit>,
 }
+
+type Edit = Box<dyn FnOnce(&mut Workspace)>;
 
 impl Page<'_> {
     pub fn later(&mut self, edit: impl FnOnce(&mut Workspace) + 'static) {

@@ -38,10 +38,12 @@ pub fn read(data: &Data, primitive: &Primitive, uv_set: u32) -> Result<MeshData>
         (None, Some(index)) => data.indices(index.value())?,
         (None, None) => (0..positions.len() as u32).collect(),
     };
-    let triples = indices.windows(3).enumerate();
+    let triples = indices.windows(3);
     let triangles = match mode {
-        Mode::TriangleStrip if draco.is_none() => triples.map(|(i, v)| [v[0], v[1 + i % 2], v[2 - i % 2]]).collect(),
-        Mode::TriangleFan if draco.is_none() => triples.map(|(_, v)| [v[1], v[2], indices[0]]).collect(),
+        Mode::TriangleStrip if draco.is_none() => {
+            triples.enumerate().map(|(i, v)| [v[0], v[1 + i % 2], v[2 - i % 2]]).collect()
+        }
+        Mode::TriangleFan if draco.is_none() => triples.map(|v| [v[1], v[2], indices[0]]).collect(),
         _ => indices.as_chunks().0.to_vec(),
     };
     Ok(MeshData {

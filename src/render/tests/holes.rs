@@ -112,6 +112,29 @@ fn a_flat_cap_is_lost_under_a_bump_that_the_volume_cuts() {
 }
 
 #[test]
+fn distant_prints_are_sifted_without_losing_a_pixel() {
+    let trail = |(row, prefab): (i32, &str)| {
+        let anchors = format!("[(position: (-150, 0, {row})), (position: (150, 0, {}))]", row - 90);
+        format!(r#"(name: "{row}", kind: Trail(prefab: "{prefab}", spacing: 0.71, gait: Single, anchors: {anchors})),"#)
+    };
+    let tile = "Polygon(points: [(-0.2, -0.3), (0.2, -0.3), (0.2, 0.3), (-0.2, 0.3)])";
+    let trails = [(0, "flat"), (30, "deep"), (60, "flat"), (90, "deep")].map(trail).concat();
+    for lens in ["fov: 20", "ortho: 300"] {
+        let world = world_of(&format!(
+            r#"prefabs: {{"flat": (shape: {tile}), "deep": (shape: {tile}, depth: 0.5)}}, nodes: [{trails}
+            (name: "floor", kind: Object(shape: Plane(size: (400, 400)), ground: true)),
+            (name: "eye", position: (100, 700, 500), kind: Camera(look_at: (0, 0, 0), {lens}))]"#
+        ));
+        // A flat cap opens the same pixels of flat ground, and is never sifted.
+        let stencil = |holes| Picture::taken(&Shot { holes, ..shot(&world, Pass::Stencil) });
+        let (sifted, all) = (stencil(HoleMode::Volume), stencil(HoleMode::Cap));
+        let wrong = all.pixels().filter(|&(x, y, value)| sifted.at(x, y) != value).count();
+        let open = all.count(Vec3::splat(241.0));
+        assert!(open > 100 && wrong * 30 < open, "{lens}: {wrong} wrong, of {open} in holes");
+    }
+}
+
+#[test]
 fn the_stencil_pass_marks_the_hole() {
     let stencil = Picture::of(&squares(&[[0.0; 3]], ABOVE), Pass::Stencil);
     assert_eq!(stencil.count(Vec3::splat(241.0)), 60 * 60 - 20 * 20);

@@ -99,7 +99,8 @@ fn the_normal_methods_equal_their_formulas() {
 
 #[test]
 fn shaping_turns_the_response_into_coverage() {
-    let shapings: [(_, fn(f32) -> f32); 2] = [
+    type Shaped = fn(f32) -> f32;
+    let shapings: [(_, Shaped); 2] = [
         ("Linear(min: 0.2, scale: 3)", |response| (response - 0.2) * 3.0),
         ("Power(power: 6)", |response| response.powi(6)),
     ];
