@@ -90,6 +90,7 @@ impl Segment {
     }
 
     /// The cubic's parameter at a distance from its start, clamped to its ends.
+    #[inline]
     pub fn t_at(&self, distance: f64) -> f64 {
         let table = &self.ground_distances;
         if table.is_empty() {

@@ -5,11 +5,13 @@ use glam::{DAffine3, DVec3};
 pub struct Cubic(pub [DVec3; 4]);
 
 impl Cubic {
+    #[inline]
     pub fn point(&self, t: f64) -> DVec3 {
         let ([a, b, c, d], u) = (self.0, 1.0 - t);
         a * (u * u * u) + b * (3.0 * u * u * t) + c * (3.0 * u * t * t) + d * (t * t * t)
     }
 
+    #[inline]
     pub fn velocity(&self, t: f64) -> DVec3 {
         let ([a, b, c, d], u) = (self.0, 1.0 - t);
         (b - a) * (3.0 * u * u) + (c - b) * (6.0 * u * t) + (d - c) * (3.0 * t * t)

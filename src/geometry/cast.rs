@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3Swizzles};
 
+use super::drop_grid::Face;
 use super::{Bounds, Mesh};
 
 /// How far outside a triangle, as a share of its size, a ray still hits it. This closes the seams between neighbours.
 const SEAM: f64 = 1e-7;
+const CACHED_TRIANGLES: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
@@ -60,37 +62,49 @@ impl Solid {
         }
     }
 
+    /// Makes casts down from `points` quicker, on a mesh that is too large to stay in the cache.
+    pub fn expect_drops(&self, points: &[DVec3]) {
+        if self.upright
+            && self.mesh.triangles.len() > CACHED_TRIANGLES
+            && let Some(grid) = self.mesh.drop_grid()
+        {
+            grid.fetch(points.iter().map(|&point| self.mesh_from_world.transform_point3(point).xz()));
+        }
+    }
+
     pub fn cast(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Hit> {
         if self.is_flattened() {
             return None;
         }
         let (from, towards) = (self.mesh_from_world.transform_point3(origin), self.mesh_from_world.matrix3 * direction);
         let (along, triangle) = self.mesh.tree().cast(&self.mesh, from, towards, reach)?;
-        Some(self.hit(origin, direction, along, triangle))
+        Some(self.hit(origin, direction, along, self.mesh.corners(triangle)))
     }
 
     /// The same as a cast straight down, only quicker.
+    #[inline(always)]
     pub fn cast_down(&self, origin: DVec3, reach: f64) -> Option<Hit> {
         if let Some(grid) = self.upright.then(|| self.mesh.drop_grid()).flatten() {
             let (from, down) = (self.mesh_from_world.transform_point3(origin), -self.mesh_from_world.matrix3.y_axis);
-            let mut nearest = None;
-            let complete = grid.triangles_at(from.xz(), |triangle| {
-                if let Some(along) = vertical_ray_triangle(from, down.y, self.mesh.corners(triangle))
+            let mut nearest: Option<(f64, &Face)> = None;
+            let complete = grid.faces_at(from.xz(), |face| {
+                if let Some(along) = vertical_ray_triangle(from, down.y, face.corners())
                     && along <= reach
-                    && nearest.is_none_or(|best| (along, triangle) < best)
+                    && nearest.is_none_or(|(best, its_face)| (along, face.triangle) < (best, its_face.triangle))
                 {
-                    nearest = Some((along, triangle));
+                    nearest = Some((along, face));
                 }
             });
             if complete {
-                return nearest.map(|(along, triangle)| self.hit(origin, DVec3::NEG_Y, along, triangle));
+                let (along, face) = nearest?;
+                return Some(self.hit(origin, DVec3::NEG_Y, along, face.corners()));
             }
         }
         self.cast(origin, DVec3::NEG_Y, reach)
     }
 
-    fn hit(&self, origin: DVec3, direction: DVec3, along: f64, triangle: u32) -> Hit {
-        let [a, b, c] = self.mesh.corners(triangle);
+    #[inline(always)]
+    fn hit(&self, origin: DVec3, direction: DVec3, along: f64, [a, b, c]: [DVec3; 3]) -> Hit {
         let normal = self.mesh_from_world.matrix3.mul_transpose_vec3((b - a).cross(c - a)).normalize_or(-direction);
         let is_front = normal.dot(direction) < 0.0;
         Hit { along, point: origin + direction * along, normal: if is_front { normal } else { -normal }, is_front }
@@ -130,8 +144,8 @@ fn ahead(along: f64) -> Option<f64> {
     (along >= -1e-9).then_some(along.max(0.0))
 }
 
-fn inside(u: f64, v: f64) -> bool {
-    u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM
+fn inside(u: f64, v: f64, whole: f64) -> bool {
+    (whole > 0.0) & (u >= -SEAM * whole) & (v >= -SEAM * whole) & (u + v <= (1.0 + SEAM) * whole)
 }
 
 pub fn ray_triangle(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -> Option<f64> {
@@ -142,14 +156,16 @@ pub fn ray_triangle(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -> O
         return None;
     }
     let across = from_a.cross(direction);
-    inside(ac.dot(across) / facing, -ab.dot(across) / facing).then(|| ahead(from_a.dot(normal) / facing))?
+    inside(ac.dot(across) / facing, -ab.dot(across) / facing, 1.0).then(|| ahead(from_a.dot(normal) / facing))?
 }
 
 fn vertical_ray_triangle(origin: DVec3, direction_y: f64, [a, b, c]: [DVec3; 3]) -> Option<f64> {
     let (ab, ac, from_a) = (b - a, c - a, origin - a);
-    let per_area = 1.0 / ab.xz().perp_dot(ac.xz());
-    let (u, v) = (from_a.xz().perp_dot(ac.xz()) * per_area, ab.xz().perp_dot(from_a.xz()) * per_area);
-    inside(u, v).then(|| ahead((ab.y * u + ac.y * v - from_a.y) / direction_y))?
+    let signed_area = ab.xz().perp_dot(ac.xz());
+    // The weights stay multiplied by the area, so that a miss costs no division.
+    let (area, sign) = (signed_area.abs(), 1.0_f64.copysign(signed_area));
+    let (u, v) = (from_a.xz().perp_dot(ac.xz()) * sign, ab.xz().perp_dot(from_a.xz()) * sign);
+    inside(u, v, area).then(|| ahead((ab.y * u + ac.y * v - from_a.y * area) / (direction_y * area)))?
 }
 
 pub fn nearest_on_segment(point: DVec3, from: DVec3, to: DVec3) -> DVec3 {

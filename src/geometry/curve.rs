@@ -48,6 +48,7 @@ impl Curve {
 
     /// The point at `distance` and, unless the tangent vanishes or is vertical there, its heading seen from above.
     /// `segment` is where the search starts, at or before the answer; it is left at the answer for the next sample.
+    #[inline]
     pub fn sample(&self, distance: f64, segment: &mut usize) -> (DVec3, Option<DVec2>) {
         while *segment + 1 < self.segments.len() && self.starts[*segment + 1] <= distance {
             *segment += 1;

@@ -1,19 +1,66 @@
-use glam::{DVec2, UVec2, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Mesh;
 
 /// Past this many triangles in one cell the BVH is quicker.
 const CROWDED: usize = 48;
+/// The width of a cell's border, in cells.
+const BORDER: f64 = 1e-3;
+/// Cells are stored in square tiles, so that a path in any direction stays on the same pages of memory for a while.
+const TILE: u32 = 16;
+
+pub struct Face {
+    corners: [Vec3; 3],
+    pub triangle: u32,
+}
+
+impl Face {
+    #[inline]
+    pub fn corners(&self) -> [DVec3; 3] {
+        let [a, b, c] = self.corners;
+        [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()]
+    }
+}
 
 /// The triangles over each cell of a level grid. Every ray of a trail falls straight down, so one lookup replaces
 /// a walk down the BVH.
 pub struct DropGrid {
-    origin: DVec2,
-    cells_per_unit: DVec2,
-    size: UVec2,
-    /// Where each cell's run of `triangles` starts, then their number.
+    cells: Cells,
+    /// Where each cell's run of `entries` starts, then their number.
     starts: Vec<u32>,
-    triangles: Vec<u32>,
+    /// Places in `faces`.
+    entries: Vec<u32>,
+    /// The mesh's triangles again, in the order of the cells.
+    faces: Vec<Face>,
+}
+
+struct Cells {
+    origin: DVec2,
+    per_unit: DVec2,
+    size: UVec2,
+}
+
+impl Cells {
+    /// The cell at a point that is moved by `nudge` cells along both axes.
+    fn at(&self, point: DVec2, nudge: f64) -> UVec2 {
+        ((point - self.origin) * self.per_unit + nudge).as_uvec2().min(self.size - 1)
+    }
+
+    fn index(&self, cell: UVec2) -> usize {
+        let (tile, within) = (cell / TILE, cell % TILE);
+        (((tile.y * self.size.x.div_ceil(TILE) + tile.x) * TILE + within.y) * TILE + within.x) as usize
+    }
+
+    fn for_each_under(&self, mesh: &Mesh, triangle: &[u32; 3], mut visit: impl FnMut(usize)) {
+        let [a, b, c]: [Vec2; 3] = triangle.map(|vertex| mesh.positions[vertex as usize].xz());
+        // A triangle that only touches a cell's border is left out of it, or a heightmap would fill each cell with
+        // its eight neighbours' too. `faces_at` looks across borders to make up for it.
+        let first = self.at(a.min(b).min(c).as_dvec2(), BORDER);
+        let last = self.at(a.max(b).max(c).as_dvec2(), -BORDER).max(first);
+        for y in first.y..last.y + 1 {
+            (first.x..last.x + 1).for_each(|x| visit(self.index(UVec2::new(x, y))));
+        }
+    }
 }
 
 impl DropGrid {
@@ -25,67 +72,64 @@ impl DropGrid {
         }
         let cell = (extent.element_product() / (count as f64 / 2.0)).sqrt();
         let size = (extent / cell).round().clamp(DVec2::ONE, DVec2::splat(4096.0)).as_uvec2();
-        let mut grid = Self {
-            origin: mesh.bounds.min.xz(),
-            cells_per_unit: size.as_dvec2() / extent,
-            size,
-            starts: vec![0; size.element_product() as usize + 1],
-            triangles: Vec::new(),
-        };
-        let mut starts = std::mem::take(&mut grid.starts);
-        let mut entries = 0;
+        let cells = Cells { origin: mesh.bounds.min.xz(), per_unit: size.as_dvec2() / extent, size };
+        let (mut starts, mut total) = (vec![0; cells.index(size - 1) + 2], 0);
         for triangle in &mesh.triangles {
-            grid.for_cells_under(mesh, triangle, |cell| {
+            cells.for_each_under(mesh, triangle, |cell| {
                 starts[cell] += 1;
-                entries += 1;
+                total += 1;
             });
-            if entries > 24 * count + 1024 {
+            if total > 24 * count + 1024 {
                 return None;
             }
         }
         for cell in 1..starts.len() {
             starts[cell] += starts[cell - 1];
         }
-        let mut triangles = vec![0; entries];
+        let mut entries = vec![0; total];
         for (index, triangle) in mesh.triangles.iter().enumerate().rev() {
-            grid.for_cells_under(mesh, triangle, |cell| {
+            cells.for_each_under(mesh, triangle, |cell| {
                 starts[cell] -= 1;
-                triangles[starts[cell] as usize] = index as u32;
+                entries[starts[cell] as usize] = index as u32;
             });
         }
-        Some(Self { starts, triangles, ..grid })
-    }
-
-    fn in_cells(&self, point: DVec2) -> DVec2 {
-        (point - self.origin) * self.cells_per_unit
-    }
-
-    fn for_cells_under(&self, mesh: &Mesh, triangle: &[u32; 3], mut visit: impl FnMut(usize)) {
-        let [a, b, c]: [Vec2; 3] = triangle.map(|vertex| mesh.positions[vertex as usize].xz());
-        // A triangle that only touches a cell's border is left out of it, or a heightmap would fill each cell with
-        // its eight neighbours' too. `triangles_at` looks across borders to make up for it.
-        let first = (self.in_cells(a.min(b).min(c).as_dvec2()) + BORDER).as_uvec2().min(self.size - 1);
-        let last = (self.in_cells(a.max(b).max(c).as_dvec2()) - BORDER).as_uvec2().clamp(first, self.size - 1);
-        for row in first.y..=last.y {
-            (first.x..=last.x).for_each(|column| visit((row * self.size.x + column) as usize));
-        }
-    }
-
-    /// Calls `visit` with every triangle that may lie over or under `point`. False if it left that to the BVH.
-    pub fn triangles_at(&self, point: DVec2, mut visit: impl FnMut(u32)) -> bool {
-        let place = self.in_cells(point);
-        let [first, last] = [-2.0 * BORDER, 2.0 * BORDER].map(|nudge| (place + nudge).as_uvec2().min(self.size - 1));
-        for row in first.y..=last.y {
-            let cell = |column| (row * self.size.x + column) as usize;
-            let run = self.starts[cell(first.x)] as usize..self.starts[cell(last.x) + 1] as usize;
-            if run.len() > CROWDED {
-                return false;
+        let (mut faces, mut places) = (Vec::with_capacity(count), vec![u32::MAX; count]);
+        for entry in &mut entries {
+            let (triangle, place) = (*entry, &mut places[*entry as usize]);
+            if *place == u32::MAX {
+                *place = faces.len() as u32;
+                let corners = mesh.triangles[triangle as usize].map(|vertex| mesh.positions[vertex as usize]);
+                faces.push(Face { corners, triangle });
             }
-            self.triangles[run].iter().for_each(|&triangle| visit(triangle));
+            *entry = *place;
+        }
+        Some(Self { cells, starts, entries, faces })
+    }
+
+    /// Brings the faces at `points` into the cache. A lookup is three reads that each wait for the one before; taking
+    /// each step for all points at once lets the waits overlap.
+    pub fn fetch(&self, points: impl Iterator<Item = DVec2>) {
+        let mut places: Vec<_> = points.map(|point| self.cells.index(self.cells.at(point, 0.0))).collect();
+        places.iter_mut().for_each(|place| *place = self.starts[*place] as usize);
+        places.iter_mut().for_each(|place| *place = self.entries.get(*place).map_or(0, |&face| face as usize));
+        let faces = places.iter().flat_map(|&place| self.faces[place..].iter().take(2));
+        std::hint::black_box(faces.fold(0, |bits, face| bits ^ face.triangle ^ face.corners[0].x.to_bits()));
+    }
+
+    /// Calls `visit` with every face that may lie over or under `point`. False if it left that to the BVH.
+    #[inline]
+    pub fn faces_at<'a>(&'a self, point: DVec2, mut visit: impl FnMut(&'a Face)) -> bool {
+        let (first, last) = (self.cells.at(point, -2.0 * BORDER), self.cells.at(point, 2.0 * BORDER));
+        for y in first.y..last.y + 1 {
+            for x in first.x..last.x + 1 {
+                let cell = self.cells.index(UVec2::new(x, y));
+                let run = &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize];
+                if run.len() > CROWDED {
+                    return false;
+                }
+                run.iter().for_each(|&face| visit(&self.faces[face as usize]));
+            }
         }
         true
     }
 }
-
-/// The width of a cell's border, in cells.
-const BORDER: f64 = 1e-3;

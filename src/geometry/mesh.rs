@@ -94,6 +94,7 @@ impl Mesh {
         self.drop_grid();
     }
 
+    #[inline]
     pub(super) fn drop_grid(&self) -> Option<&DropGrid> {
         self.grid.get_or_init(|| DropGrid::new(self)).as_ref()
     }

@@ -137,6 +137,14 @@ pub struct Placer<'a> {
     pub span: (f64, f64),
 }
 
+/// Where a foot is about to come down.
+struct Aim {
+    step: u32,
+    hind: bool,
+    point: DVec3,
+    heading: DVec2,
+}
+
 /// Turns a heading anticlockwise, seen from above.
 fn turned(heading: DVec2, degrees: f64) -> DVec2 {
     if degrees == 0.0 { heading } else { DVec2::from_angle(-degrees.to_radians()).rotate(heading) }
@@ -153,18 +161,27 @@ impl Placer<'_> {
         let mut segment = self.curve.segment_at(self.stride.distance(steps.start));
         let least_upright = self.trail.max_slope.to_radians().cos() - 1e-7;
         let mut borrows_heading = false;
+        // Each stage has its own loop, so that the processor can work on several prints at once.
+        let mut aims = Vec::with_capacity(prints.capacity());
         for step in steps {
             let distance = self.stride.distance(step);
-            let (point, heading) = self.curve.sample(distance, &mut segment);
+            let (sample, heading) = self.curve.sample(distance, &mut segment);
             borrows_heading |= heading.is_none();
             let heading = heading.or_else(|| self.curve.nearest_heading(distance)).unwrap_or(DVec2::NEG_Y);
-            for &hind in feet {
-                match self.place(step as u32, hind, point, heading, least_upright) {
-                    Ok(print) => prints.push(print),
-                    Err((position, reason)) => {
-                        misses.push(Miss { distance, step: step as u32, hind, position, reason })
-                    }
+            aims.extend(feet.iter().map(|&hind| self.aim(step as u32, hind, sample, heading)));
+        }
+        let origins: Vec<_> = aims.iter().map(|aim| aim.point + DVec3::Y * self.trail.above).collect();
+        let hits = self.ground.cast_all_down(&origins, self.trail.above + self.trail.below);
+        for (&Aim { step, hind, point, heading }, hit) in aims.iter().zip(&hits) {
+            let (tweak, distance) = (self.tweak(step, hind), self.stride.distance(step as usize));
+            let mut miss = |position, reason| misses.push(Miss { distance, step, hind, position, reason });
+            match hit {
+                _ if tweak.skip => miss(hit.map_or(point, |hit| hit.point), MissReason::Skipped),
+                None => miss(point, MissReason::NoGround),
+                Some(hit) if hit.normal.y < least_upright => {
+                    miss(hit.point, MissReason::TooSteep { degrees: hit.normal.y.acos().to_degrees() })
                 }
+                Some(hit) => prints.push(self.land(step, hind, hit, heading, tweak.turn)),
             }
         }
         let mut instances = [false, true]
@@ -197,48 +214,44 @@ impl Placer<'_> {
         std::array::from_fn(|i| (mix(key.wrapping_add(i as u64)) >> 11) as f64 / (1_u64 << 52) as f64 - 1.0)
     }
 
-    fn place(
-        &self,
-        step: u32,
-        hind: bool,
-        sample: DVec3,
-        heading: DVec2,
-        least_upright: f64,
-    ) -> Result<Print, (DVec3, MissReason)> {
-        let Trail { jitter, .. } = self.trail;
-        let (side, outwards) = match self.trail.gait {
+    fn tweak(&self, step: u32, hind: bool) -> Tweak {
+        self.tweaks.get(&(self.stretch, step, hind)).copied().unwrap_or(Tweak::new(step))
+    }
+
+    /// With how far to the right it lies, from -1 to 1.
+    fn side(&self, step: u32) -> (Side, f64) {
+        match self.trail.gait {
             Gait::Single => (Side::Center, 0.0),
             _ if step.is_multiple_of(2) => (Side::Left, -1.0),
             _ => (Side::Right, 1.0),
-        };
-        let tweak = self.tweaks.get(&(self.stretch, step, hind)).copied().unwrap_or(Tweak::new(step));
-        let chance = self.chance(step, hind);
-        let stance = DVec2::new(outwards * self.trail.stance / 2.0, if hind { -self.trail.hind_gap } else { 0.0 });
-        let shift = stance + tweak.nudge + DVec2::new(chance[0], chance[1]).clamp_length_max(1.0) * jitter.position;
-        let point = sample + level(heading.perp() * shift.x + heading * shift.y);
+        }
+    }
 
-        let hit = self.ground.cast_down(point + DVec3::Y * self.trail.above, self.trail.above + self.trail.below);
-        let hit = match hit {
-            _ if tweak.skip => return Err((hit.map_or(point, |hit| hit.point), MissReason::Skipped)),
-            None => return Err((point, MissReason::NoGround)),
-            Some(hit) if hit.normal.y < least_upright => {
-                return Err((hit.point, MissReason::TooSteep { degrees: hit.normal.y.acos().to_degrees() }));
-            }
-            Some(hit) => hit,
-        };
-        let heading = turned(heading, tweak.turn - outwards * self.trail.toe_out + chance[2] * jitter.angle);
+    fn aim(&self, step: u32, hind: bool, sample: DVec3, heading: DVec2) -> Aim {
+        let Trail { jitter, stance, hind_gap, .. } = self.trail;
+        let mut shift = DVec2::new(self.side(step).1 * stance / 2.0, if hind { -hind_gap } else { 0.0 });
+        shift += self.tweak(step, hind).nudge;
+        if jitter.position != 0.0 {
+            shift += DVec2::from_slice(&self.chance(step, hind)).clamp_length_max(1.0) * jitter.position;
+        }
+        Aim { step, hind, point: sample + level(heading.perp() * shift.x + heading * shift.y), heading }
+    }
+
+    fn land(&self, step: u32, hind: bool, hit: &Hit, heading: DVec2, turn: f64) -> Print {
+        let (jitter, chance, (side, outwards)) = (&self.trail.jitter, self.chance(step, hind), self.side(step));
+        let heading = turned(heading, turn - outwards * self.trail.toe_out + chance[2] * jitter.angle);
         let scale = self.trail.print_scale * (1.0 + chance[3] * jitter.scale);
         let normal = match self.trail.align {
             Align::Normal => hit.normal,
             Align::Up => DVec3::Y,
-            Align::Sole => self.sole_normal(&hit, heading, self.soles[usize::from(hind)].size() * scale),
+            Align::Sole => self.sole_normal(hit, heading, self.soles[usize::from(hind)].size() * scale),
         };
         let forward = (level(heading) * normal.y).with_y(-normal.dot(level(heading))).normalize_or(level(heading));
         let distance = self.stride.distance(step as usize);
         let share = self.span.0 + (self.span.1 - self.span.0) * (distance / self.curve.length()).min(1.0);
         let (first, last) = self.trail.depth_fade;
         let depth = (first + (last - first) * share) * (1.0 + chance[4] * jitter.depth);
-        Ok(Print {
+        Print {
             distance,
             step,
             side,
@@ -248,7 +261,7 @@ impl Placer<'_> {
             forward: forward.as_vec3(),
             scale: scale as f32,
             depth: depth.max(1e-3) as f32,
-        })
+        }
     }
 
     fn sole_normal(&self, centre: &Hit, heading: DVec2, sole: DVec3) -> DVec3 {

@@ -69,6 +69,18 @@ impl Solids {
         self.nearest(|bounds| bounds.intersects(column), |_, solid| solid.cast_down(origin, reach)).map(|(_, hit)| hit)
     }
 
+    /// [`Self::cast_down`] from each of many origins that lie near each other, only quicker.
+    pub fn cast_all_down(&self, origins: &[DVec3], reach: f64) -> Vec<Option<Hit>> {
+        let (around, mut below) = (Bounds::around(origins.iter().copied()), Vec::new());
+        let column = Bounds { min: around.min - DVec3::Y * reach, ..around };
+        self.visit(|bounds| bounds.intersects(column), |index, _| below.push(&self.list[index]));
+        below.iter().for_each(|solid| solid.expect_drops(origins));
+        match below[..] {
+            [only] => origins.iter().map(|&origin| only.cast_down(origin, reach)).collect(),
+            _ => origins.iter().map(|&origin| self.cast_down(origin, reach)).collect(),
+        }
+    }
+
     /// Every surface on the vertical line through `point`, from the top down.
     pub fn floors_at(&self, point: DVec3) -> impl Iterator<Item = Hit> {
         let below = move |height: f64| self.cast_down(point.with_y(height), height - self.bounds.min.y + 1.0);

@@ -76,7 +76,9 @@ impl Inputs {
         if self.trail.anchors.len() == 1 {
             cubics.push(Cubic([self.trail.anchors[0].position; 4]));
         }
-        cubics.iter_mut().for_each(|cubic| *cubic = cubic.transformed(&self.world_from_node));
+        if self.world_from_node != DAffine3::IDENTITY {
+            cubics.iter_mut().for_each(|cubic| *cubic = cubic.transformed(&self.world_from_node));
+        }
         let old: Vec<_> =
             old.filter(|old| old.inputs.measures_like(self)).into_iter().flat_map(PlacedTrail::segments).collect();
         let same = |(cubic, segment): &(&Cubic, &&Arc<Segment>)| **cubic == segment.cubic;
