@@ -65,8 +65,10 @@ fn every_field() -> World {
 fn carving_takes_out_each_prints_volume_and_keeps_the_grounds_uvs() {
     let world = trodden(FLOOR, "");
     let (mesh, cutter) = (carved(&world), world.cutters().next().unwrap());
-    let expected = world.print_count() as f64 * cutter.opening().area() * cutter.prefab.depth;
+    let expected = world.print_count() as f64 * cutter.carved_opening().area() * cutter.prefab.depth;
     assert!((volume(&mesh) / expected + 1.0).abs() < 1e-4);
+    let kept = cutter.carved_opening().area() / cutter.opening().area();
+    assert!((kept - 1.0).abs() < 0.005, "{kept} of the drawn area");
     for (position, uv) in mesh.positions.iter().zip(&mesh.uvs) {
         assert!(uv.distance(glam::Vec2::new(position.x, position.z) / 40.0 + 0.5) < 1e-6);
     }

@@ -85,6 +85,22 @@ fn a_freehand_stroke_becomes_a_few_anchors_in_one_step() {
 }
 
 #[test]
+fn a_drag_within_one_frame_is_not_lost() {
+    let mut session = Session::with_nodes("");
+    session.draw_trail(&[[-3.0, 0.0, 0.0], [0.0; 3]]);
+    let [from, to] = [0.0, 3.0].map(|x| session.on_screen([x, 0.0, 0.0]));
+    let button = |pos, pressed| egui::Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    session.harness.input_mut().events.extend([button(from, true), egui::Event::PointerMoved(to), button(to, false)]);
+    session.settle();
+    assert!((session.workspace().world.trails[0].length - 6.0).abs() < 0.02);
+}
+
+#[test]
 fn a_curve_clicked_over_a_hill_gets_all_its_prints() {
     let hill = r#"(name: "hill", position: (0, -3, 0), kind: Object(shape: Sphere(radius: 5), ground: true))"#;
     let mut session = Session::with_nodes(hill);

@@ -191,11 +191,15 @@ impl Tools {
         if context.workspace.scene().prefab(&self.prefab).is_none() {
             self.prefab = Self::default().prefab;
         }
-        let is_pressed_here = response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped();
+        let is_ours = response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped();
+        // egui reports nothing for a drag that begins and ends within one slow frame.
+        let is_over = response.hovered() && ui.input(|input| input.pointer.primary_released());
+        let is_uncovered = |at| ui.ctx().layer_id_at(at).is_none_or(|layer| layer == response.layer_id);
+        let is_pressed_here = |at| response.rect.contains(at) && (is_ours || is_over && is_uncovered(at));
         for (index, event) in events.iter().enumerate() {
             match *event {
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers }
-                    if is_pressed_here && !modifiers.alt && response.rect.contains(pos) =>
+                    if is_pressed_here(pos) && !modifiers.alt =>
                 {
                     self.gesture = Gesture::Pressed(pos, self.target_at(context, pos));
                 }
