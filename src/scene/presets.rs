@@ -23,6 +23,8 @@ pub fn presets() -> Vec<(&'static str, Style)> {
         Edge { method: Method::Difference, ..edge(Normal, Sobel, 0.04, 6.0) },
         edge(Source::Color, Sobel, 0.08, 3.0),
     ];
+    // Ground gets no halo, and a whole level may be ground.
+    let ridges = Edge { width: 2.0, ..edge(Depth, Sobel, 0.2, 10.0) };
     vec![
         ("clean ink", lines(0x1c1a24, &clean)),
         ("technical contour", on_paper(0xffffff, 1.0, lines(0x111111, &thin))),
@@ -41,13 +43,13 @@ pub fn presets() -> Vec<(&'static str, Style)> {
                 Style { angle_hue: true, ..lines(0xffffff, &[clean[0], edge(Normal, Scharr, 0.15, 8.0)]) },
             ),
         ),
-        ("silhouette", Style { halo: halo(6.0, 0x14121c, 0.0), ..Style::new() }),
+        ("silhouette", Style { halo: halo(6.0, 0x14121c, 0.0), ..lines(0x14121c, &[ridges]) }),
         (
             "paper cut-out",
             Style {
                 halo: halo(5.0, 0xffffff, 0.0),
                 opacity: 0.95,
-                ..lines(0xffffff, &[edge(Mask, Cross, 0.15, 10.0)])
+                ..lines(0xffffff, &[edge(Mask, Cross, 0.15, 10.0), ridges])
             },
         ),
     ]

@@ -141,11 +141,15 @@ impl FilePrompt {
         });
         let mut field = egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
         if std::mem::take(&mut self.wants_focus) {
-            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::one(egui::text::CCursor::new(
-                self.text.chars().count(),
-            ))));
+            let folder = if self.purpose.writes_file() { self.typed().0 } else { &self.text };
+            let [from, to] = [folder, &self.text].map(|text| egui::text::CCursor::new(text.chars().count()));
+            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(from, to)));
             field.state.store(ui.ctx(), field.response.id);
             field.response.request_focus();
+        }
+        // A whole path that is typed or pasted after the suggested folder replaces it.
+        if let Some(start) = self.text.rfind("//").max(self.text.rfind("/~/")).filter(|&start| start > 0) {
+            self.text.drain(..=start);
         }
         let is_entered = field.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         ui.ctx().accesskit_node_builder(field.response.id, |node| node.set_label("File path"));
@@ -162,6 +166,8 @@ impl FilePrompt {
         let replaces = self.purpose.writes_file() && path.is_file();
         if replaces {
             ui.colored_label(WARNING, "That file exists, and will be replaced.");
+        } else if !is_usable && !path.exists() && !self.typed().1.is_empty() {
+            ui.weak("There is no file of that name.");
         }
         self.wants_focus |= is_entered;
         let buttons = ui.horizontal(|ui| {

@@ -96,7 +96,7 @@ impl PrefabShelf {
                 workspace.scene().prefab_names().map(|name| (name.to_owned(), outline(name).unwrap_or_default()));
             self.outlines = made.map(|(name, outline)| (name, outline.clone(), filled(&outline, INK))).collect();
         }
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             actions.extend(
                 ui.button("Draw a foot")
                     .on_hover_text("Outline it with the Path tool.")

@@ -29,7 +29,7 @@ impl Snapshots {
             None => {}
         }
         let mut accepted = Vec::new();
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             Job::show(&mut self.job, ui, "Comparing");
             let is_ready = self.job.is_none() && workspace.library.files_loading().is_empty();
             if ui

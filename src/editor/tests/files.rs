@@ -28,6 +28,18 @@ fn drop_file(session: &mut Session, file: PathBuf) {
 }
 
 #[test]
+fn a_whole_path_typed_after_the_suggested_folder_is_imported_by_keys_alone() {
+    let (folder, mut session) = (tempfile::tempdir().unwrap(), Session::new(Document::starter()));
+    session.key(Modifiers::COMMAND, Key::I);
+    let file = written(folder.path(), "town.obj", TOWN);
+    session.harness.event(egui::Event::Text(file.to_str().unwrap().to_owned()));
+    session.key(Modifiers::NONE, Key::Enter);
+    assert!(session.scene().node("town").is_none() && session.shows("Split into parts"));
+    session.key(Modifiers::NONE, Key::Enter);
+    assert!(session.scene().node("town").is_some());
+}
+
+#[test]
 fn a_split_import_survives_saving_elsewhere_and_is_exported() {
     let (folder, mut session) = (tempfile::tempdir().unwrap(), Session::new(Document::starter()));
     session.key(Modifiers::COMMAND, Key::I);
