@@ -168,7 +168,7 @@ impl Editor {
 /// False once either button is pressed.
 fn confirm(ui: &mut Ui, import: impl FnOnce(&Ui)) -> bool {
     // An Enter that ends the typing in a field is not meant for the dialog.
-    let id = ui.id().with("was typing");
+    let id = ui.scope_id().with("was typing");
     let is_typing = ui.memory(|memory| memory.focused().is_some());
     let was_typing = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, true), is_typing));
     let is_entered = !is_typing && !was_typing && ui.input(|input| input.key_pressed(egui::Key::Enter));
