@@ -1,6 +1,7 @@
 """Import exports into Blender, and compare its counts with each file's own and with the baked JSON beside it."""
 
 import json
+import logging
 import struct
 import sys
 from pathlib import Path
@@ -37,7 +38,7 @@ def expected_counts(file: Path) -> dict[str, int]:
 
 def imported_counts(file: Path) -> dict[str, int]:
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    bpy.ops.import_scene.gltf(filepath=str(file), loglevel=40)
+    bpy.ops.import_scene.gltf(filepath=str(file))
     objects = list(bpy.data.objects)
     meshes = [thing.data for thing in objects if thing.type == "MESH"]
     return {
@@ -50,6 +51,7 @@ def imported_counts(file: Path) -> dict[str, int]:
 
 
 def main() -> int:
+    logging.disable(logging.INFO)
     failures = 0
     for file in map(Path, sys.argv[1:]):
         seen, expected = imported_counts(file), expected_counts(file)
