@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use crate::scene::Kernel;
 use crate::world::World;
 use crate::{Error, PortalView, State, files, scene};
 
@@ -18,6 +19,9 @@ pub struct Facts {
     version: u32,
     trails: BTreeMap<String, TrailFacts>,
     portals: BTreeMap<String, State>,
+    /// For each style in use, its edges' kernels. Two kernels can differ by as few pixels as two adapters do.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    kernels: BTreeMap<String, Vec<Kernel>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +50,12 @@ impl Facts {
             (world.name(trail.node).to_owned(), facts)
         });
         let portals = PortalView::new(world, camera).portals.into_iter().map(|(name, status)| (name, status.state));
-        Self { version: VERSION, trails: trails.collect(), portals: portals.collect() }
+        let asked_for = world.nodes.iter().map(|node| node.style);
+        let used: BTreeSet<_> = asked_for.chain([world.style_index(world.scene.style.as_deref())]).flatten().collect();
+        let styles = world.scene.styles.iter().enumerate().filter(|(index, _)| used.contains(index));
+        let kernels =
+            styles.map(|(_, (name, style))| (name.clone(), style.edges.iter().map(|edge| edge.kernel).collect()));
+        Self { version: VERSION, trails: trails.collect(), portals: portals.collect(), kernels: kernels.collect() }
     }
 
     pub fn load(file: &Path) -> Result<Self, Error> {
@@ -89,6 +98,10 @@ impl Facts {
                 [self, before].map(|facts| facts.portals.get(name).map_or("absent".to_owned(), State::to_string));
             (new != old).then(|| format!("{name}: {new}, was {old}{when}"))
         });
-        trails.chain(portals).collect()
+        let kernels = self.kernels.iter().filter_map(|(name, new)| {
+            let old = before.kernels.get(name).filter(|&old| old != new)?;
+            Some(format!("style {name}: kernels {new:?}, was {old:?}"))
+        });
+        trails.chain(portals).chain(kernels).collect()
     }
 }

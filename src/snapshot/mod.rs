@@ -1,13 +1,15 @@
 //! Pictures of a scene's cameras, compared with references that are kept beside it.
 
+mod difference;
 mod facts;
 pub mod report;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use image::{Rgb, RgbImage};
+use image::RgbImage;
 
+use self::difference::Difference;
 use self::facts::Facts;
 use crate::progress::Progress;
 use crate::render::{Canvas, Renderer, Shot};
@@ -108,22 +110,14 @@ fn judge(case: &mut Case, world: &World, when: &str) {
     if (width, height) != (old_width, old_height) {
         return case.differences.push(format!("the picture is {width}x{height}, was {old_width}x{old_height}"));
     }
-    let (tolerance, mut count) = (&world.scene.snapshot, 0);
-    let is_off = |(x, y): (u32, u32)| {
-        let (old, new) = (reference[(x, y)], case.picture[(x, y)]);
-        (0..3).any(|channel| old[channel].abs_diff(new[channel]) > tolerance.color)
-    };
-    case.difference = Some(RgbImage::from_fn(width, height, |x, y| {
-        // Adapters disagree about lone pixels along lines, and a real change is never that small.
-        let around = |middle: u32, size: u32| middle.saturating_sub(1)..(middle + 2).min(size);
-        let block = around(x, width).flat_map(|x| around(y, height).map(move |y| (x, y)));
-        let differs = is_off((x, y)) && block.filter(|&pixel| is_off(pixel)).count() > 1;
-        count += u32::from(differs);
-        if differs { Rgb([255, 0, 96]) } else { Rgb([190 + case.picture[(x, y)][1] / 4; 3]) }
-    }));
-    if count > tolerance.pixels || !case.passes() {
-        case.differences.push(format!("{count} pixels differ ({} may)", tolerance.pixels));
+    let tolerance = &world.scene.snapshot;
+    let difference = Difference::between(reference, &case.picture, tolerance.color);
+    let (pixels, score) = (difference.pixels, difference.score());
+    if score > tolerance.pixels || !case.passes() {
+        case.differences
+            .push(format!("{pixels} pixels differ and count as {score}; the limit is {}", tolerance.pixels));
     }
+    case.difference = Some(difference.picture);
 }
 
 /// The folders of references, beside `scenes`, whose scene is gone.

@@ -15,7 +15,12 @@ fn the_default_tolerance_fails_on_one_print_a_kernel_or_a_colour() {
     }
     for (old, new, words) in [
         ("spacing: 0.5,", "spacing: 0.5, tweaks: [(step: 3, skip: true)],", "trail walk: 9 prints, was 10"),
-        ("source: Normal,", "source: Normal, kernel: Scharr,", "pixels differ"),
+        (
+            "source: Normal,",
+            "source: Normal, kernel: Scharr,",
+            "style ink: kernels [Sobel, Scharr], was [Sobel, Sobel]",
+        ),
+        ("source: Normal,", "source: Normal, width: 1.5,", "pixels differ"),
         ("#4a78c8", "#4a88c8", "pixels differ"),
     ] {
         desk.write("scene.ron", original.replace(old, new));
@@ -57,4 +62,24 @@ fn a_run_says_what_changed_lists_stale_references_and_outlives_a_broken_scene() 
             report.contains("&lt;door&gt; &amp; co: far") && !report.contains("<door>") && report.contains("a.ron")
         );
     }
+}
+
+#[test]
+fn a_kernel_matters_only_in_a_style_that_is_used() {
+    let desk = Desk::new();
+    let scene = |worn: &str, spare: &str| {
+        format!(
+            r#"(version: 1, snapshot: (size: (32, 18)), styles: {{
+                "spare": (edges: [(source: Depth, kernel: {spare})]),
+                "worn": (edges: [(source: Depth, kernel: {worn})]),
+            }}, nodes: [(name: "group", style: "worn"), (name: "main", kind: Camera())])"#
+        )
+    };
+    let custom = "Custom(weights: ((0, 0.1, 0), (1, 0, -1), (0, 0, 0)))";
+    desk.write("scene.ron", scene(custom, "Sobel"));
+    desk.run(&["snapshot", "scene.ron", "--update"], 0);
+    desk.write("scene.ron", scene(custom, "Scharr"));
+    desk.run(&["snapshot", "scene.ron"], 0);
+    desk.write("scene.ron", scene("LoG", "Sobel"));
+    assert!(desk.run(&["snapshot", "scene.ron"], 1).contains("style worn: kernels [LoG], was [Custom"));
 }

@@ -48,7 +48,12 @@ pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
             &mut snapshot.color,
             0..=u8::MAX,
         );
-        form.whole("Pixel slack", "How many pixels may differ.", &mut snapshot.pixels, 0..=u32::MAX);
+        form.whole(
+            "Pixel slack",
+            "How many pixels may differ. Where an edge only shifted, five count as one.",
+            &mut snapshot.pixels,
+            0..=u32::MAX,
+        );
     });
     form.changed.is_some().then(|| Scene { style, background, light, snapshot, ..current.clone() })
 }
