@@ -1,5 +1,5 @@
 // Draws each named scene's stencil export in headless Chromium, and compares it with `stencilfoot render --holes cap`
-// and `stencilfoot portals`. STENCILFOOT names the binary, and CHROMIUM the browser.
+// and `stencilfoot portals`. STENCILFOOT names the binary, and CHROMIUM the browser. The last scene needs a portal.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
