@@ -27,6 +27,14 @@ fn the_default_tolerance_fails_on_one_print_a_kernel_or_a_colour() {
         let printed = desk.run(&["snapshot", "scene.ron"], 1);
         assert!(printed.contains(words), "{printed}");
     }
+
+    // With no kernels among the facts, the pixels alone must catch it.
+    let facts = std::fs::read_to_string(desk.path("snapshots/scene/main.ron")).unwrap();
+    desk.write("snapshots/scene/main.ron", format!("{})", facts.split_once("kernels:").unwrap().0));
+    desk.write("scene.ron", &original);
+    desk.run(&["snapshot", "scene.ron"], 0);
+    desk.write("scene.ron", original.replace("source: Normal,", "source: Normal, kernel: Scharr,"));
+    assert!(desk.run(&["snapshot", "scene.ron"], 1).contains("pixels differ"));
 }
 
 #[test]
