@@ -1,13 +1,18 @@
-//! Pictures to files, each replaced whole or not at all.
+//! Pictures: their pixels compared, and their files, each replaced whole or not at all.
 
 use std::io::{self, BufWriter, Cursor, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use image::codecs::gif::{GifEncoder, Repeat};
-use image::{DynamicImage, ImageFormat, RgbImage};
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
 use crate::{Error, files};
+
+/// Whether a channel is off by more than `slack`.
+pub fn pixels_differ(a: Rgb<u8>, b: Rgb<u8>, slack: u8) -> bool {
+    (0..3).any(|channel| a[channel].abs_diff(b[channel]) > slack)
+}
 
 pub fn encode(picture: impl Into<DynamicImage>, format: ImageFormat) -> Result<Vec<u8>, Error> {
     let mut bytes = Cursor::new(Vec::new());

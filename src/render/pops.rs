@@ -5,6 +5,7 @@ use image::RgbImage;
 
 use super::{Canvas, Renderer, Shot};
 use crate::Error;
+use crate::pictures::pixels_differ;
 use crate::world::{Change, Rig, World};
 
 /// A smaller difference in a channel, out of 255, is not seen as a jump.
@@ -48,10 +49,7 @@ pub fn find_pops(
             canvas.read_picture(&renderer.gpu)
         };
         let pictures = [picture(false)?, picture(true)?];
-        let jumps = pictures[0]
-            .pixels()
-            .zip(pictures[1].pixels())
-            .filter(|(a, b)| (0..3).any(|i| a[i].abs_diff(b[i]) > NOTICEABLE));
+        let jumps = pictures[0].pixels().zip(pictures[1].pixels()).filter(|(a, b)| pixels_differ(**a, **b, NOTICEABLE));
         pops.push(Pop {
             change: *change,
             percent: 100.0 * jumps.count() as f64 / f64::from(size.element_product()),

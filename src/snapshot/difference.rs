@@ -2,6 +2,8 @@
 
 use image::{Rgb, RgbImage};
 
+use crate::pictures::pixels_differ;
+
 /// This many pixels where an edge only shifted count as one.
 const SHIFTED_TO_ONE: u32 = 5;
 
@@ -21,8 +23,7 @@ impl Difference {
             let around = |middle: u32, size: u32| middle.saturating_sub(1)..(middle + 2).min(size);
             around(x, width).flat_map(move |x| around(y, height).map(move |y| (x, y)))
         };
-        let is_off =
-            |pixel: (u32, u32)| (0..3).any(|channel| old[pixel][channel].abs_diff(new[pixel][channel]) > slack);
+        let is_off = |pixel: (u32, u32)| pixels_differ(old[pixel], new[pixel], slack);
         let is_among = |one: &RgbImage, other: &RgbImage, pixel: (u32, u32)| {
             (0..3).all(|channel| {
                 let value = one[pixel][channel];

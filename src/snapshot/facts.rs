@@ -50,11 +50,10 @@ impl Facts {
             (world.name(trail.node).to_owned(), facts)
         });
         let portals = PortalView::new(world, camera).portals.into_iter().map(|(name, status)| (name, status.state));
-        let asked_for = world.nodes.iter().map(|node| node.style);
-        let used: BTreeSet<_> = asked_for.chain([world.style_index(world.scene.style.as_deref())]).flatten().collect();
-        let styles = world.scene.styles.iter().enumerate().filter(|(index, _)| used.contains(index));
-        let kernels =
-            styles.map(|(_, (name, style))| (name.clone(), style.edges.iter().map(|edge| edge.kernel).collect()));
+        let used = world.nodes.iter().map(|placed| &placed.node.style).chain([&world.scene.style]).flatten();
+        let kernels = used.filter_map(|name| {
+            Some((name.clone(), world.scene.styles.get(name)?.edges.iter().map(|edge| edge.kernel).collect()))
+        });
         Self { version: VERSION, trails: trails.collect(), portals: portals.collect(), kernels: kernels.collect() }
     }
 
