@@ -1,6 +1,7 @@
 // What the editor lays over the picture.
 
-// Each half of a texel is one storey: an sRGB colour with alpha, and the height of its ground.
+// Two texels to a cell, one for each storey. x: its state's sRGB colour with alpha   y: the height of its ground
+// z: its distance to a border, in cells   w: the colour of that border's pop, or 0
 @group(1) @binding(0) var coverage_map: texture_2d<u32>;
 
 fn grid_lines(place: vec2f, step: f32, pixel_size: vec2f) -> f32 {
@@ -40,11 +41,40 @@ fn coverage_tint(view: ViewInfo, pixel: vec2i, surface: vec4u, device_depth: f32
     if !is_floor || view.room != frame.coverage_room || any(uv < vec2f(0.0)) || any(uv >= vec2f(1.0)) {
         return vec4f(0.0);
     }
-    let size = vec2f(textureDimensions(coverage_map));
-    let found = textureLoad(coverage_map, vec2i(uv * size), 0);
-    let gaps = abs(bitcast<vec2f>(found.yw) - place.y);
-    let tint = unpack4x8unorm(select(found.z, found.x, gaps.x <= gaps.y));
-    return vec4f(from_srgb(tint.rgb), 1.0) * tint.a * f32(min(gaps.x, gaps.y) < 0.5 + 2.0 * frame.coverage_rect.z / size.x);
+    let size = vec2i(textureDimensions(coverage_map)) / vec2i(2, 1);
+    let cell_size = frame.coverage_rect.z / f32(size.x);
+    let within = uv * vec2f(size) - 0.5;
+    var storeys: array<vec4u, 4>;
+    var weights = vec4f(0.0);
+    for (var corner = 0; corner < 4; corner++) {
+        let cell = vec2i(floor(within)) + vec2i(corner & 1, corner >> 1u);
+        let first = clamp(cell, vec2i(0), size - 1) * vec2i(2, 1);
+        let both = array(textureLoad(coverage_map, first, 0), textureLoad(coverage_map, first + vec2i(1, 0), 0));
+        let gaps = abs(bitcast<vec2f>(vec2u(both[0].y, both[1].y)) - place.y);
+        let nearness = 1.0 - abs(within - vec2f(cell));
+        storeys[corner] = select(both[1], both[0], gaps.x <= gaps.y);
+        weights[corner] = nearness.x * nearness.y * f32(min(gaps.x, gaps.y) < 0.5 + 2.0 * cell_size);
+    }
+    // For each state, the blend of distances that are positive on its side. The greatest says which side this is.
+    var best = storeys[0];
+    var depth = -1e9;
+    for (var corner = 0; corner < 4; corner++) {
+        var sum = 0.0;
+        for (var other = 0; other < 4; other++) {
+            sum += weights[other] * bitcast<f32>(storeys[other].z) * select(-1.0, 1.0, storeys[other].x == storeys[corner].x);
+        }
+        if weights[corner] > 0.0 && sum + 1e-4 * weights[corner] > depth {
+            depth = sum + 1e-4 * weights[corner];
+            best = storeys[corner];
+        }
+    }
+    let total = dot(weights, vec4f(1.0));
+    let tint = unpack4x8unorm(best.x);
+    let pop = unpack4x8unorm(best.w);
+    // A pop's band is 30 cm wide where cells allow, and has a dark edge.
+    let across = depth / max(total, 1e-9) / clamp(0.15 / cell_size, 1.0, 2.2);
+    let band = vec4f(from_srgb(pop.rgb) * f32(across < 0.8), 1.0) * pop.a * f32(across < 1.0);
+    return over(band, vec4f(from_srgb(tint.rgb), 1.0) * tint.a) * f32(total > 0.0);
 }
 
 fn ghost(pixel: vec2i, device_depth: f32) -> vec4f {

@@ -18,6 +18,8 @@ mod gpu_layout;
 mod import;
 mod level;
 mod pictures;
+#[cfg(feature = "render")]
+mod pops;
 mod progress;
 #[cfg(feature = "render")]
 mod render;

@@ -9,6 +9,13 @@ use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
 use crate::{Error, files};
 
+/// A pixel that differs, among [`faded`] ones.
+pub const MARKED: Rgb<u8> = Rgb([255, 0, 96]);
+
+pub fn faded(pixel: Rgb<u8>) -> Rgb<u8> {
+    Rgb([190 + pixel[1] / 4; 3])
+}
+
 /// Whether a channel is off by more than `slack`.
 pub fn pixels_differ(a: Rgb<u8>, b: Rgb<u8>, slack: u8) -> bool {
     (0..3).any(|channel| a[channel].abs_diff(b[channel]) > slack)

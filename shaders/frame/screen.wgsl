@@ -66,6 +66,8 @@ struct ViewInfo {
     background: vec4f,
     first_tile: u32,
     tile_count: u32,
+    // The view that holds this one's window. It comes earlier in the list.
+    parent: u32,
 }
 
 // How the editor and the halos treat a node.
@@ -75,6 +77,8 @@ struct Node {
     marks: vec2u,
     is_ghost: u32,
     is_ground: u32,
+    // A style that is being tried on it in place of its own, or 0.
+    tried_style: u32,
 }
 
 const SHOWS_BEHIND = 64u;
@@ -156,7 +160,22 @@ fn pixel_of(position: vec3f) -> vec2i {
 
 // The style + 1 that a node asked for, or 0. A hole that asks for none has its ground's.
 fn own_style(pixel: vec2i, surface: vec4u) -> u32 {
-    return select(paint_style(surface.w), paint_style(entry_at(pixel).y), paint_style(surface.w) == 0u);
+    let painted = select(paint_style(surface.w), paint_style(entry_at(pixel).y), paint_style(surface.w) == 0u);
+    let tried = nodes[surface.y & NODE_MASK].tried_style;
+    return select(tried, painted, tried == 0u);
+}
+
+fn view_at(pixel: vec2i) -> u32 {
+    return surface_at(pixel).y >> VIEW_SHIFT;
+}
+
+// Whether a view is `outer` or is seen through it. A line may be drawn only there, or it would leave its window.
+fn is_within(view: u32, outer: u32) -> bool {
+    var holder = view;
+    while holder > outer {
+        holder = views[holder].parent;
+    }
+    return holder == outer;
 }
 
 fn style_or_scenes(style: u32) -> u32 {

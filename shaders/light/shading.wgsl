@@ -6,6 +6,7 @@ struct ShadowTile {
     centre: vec3f,
     texel: f32,
     cell: vec3i,
+    layer: i32,
 }
 
 @group(1) @binding(0) var<storage, read> tiles: array<ShadowTile>;
@@ -46,7 +47,7 @@ fn sunlit(view: ViewInfo, position: vec3f, normal: vec3f) -> f32 {
         place = tile.tile_from_world * (between(tile.cell, tile.centre, view.eye_cell, view.eye) + from_eye + lift * tile.texel);
         // The border between tiles moves from sample to sample, which blends them.
         let border = 0.99 - 0.1 * length(blur) * f32(index + 1u < view.first_tile + view.tile_count);
-        layer = select(-1, i32(index), max(abs(place.x), abs(place.y)) < border);
+        layer = select(-1, tile.layer, max(abs(place.x), abs(place.y)) < border);
     }
     let uv = place.xy * vec2f(0.5, -0.5) + 0.5 + 1.3 * blur / f32(textureDimensions(shadow_maps).x);
     return select(textureSampleCompareLevel(shadow_maps, shadow_sampler, uv, max(layer, 0), saturate(place.z + 0.5)), 1.0, layer < 0);

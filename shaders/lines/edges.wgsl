@@ -137,7 +137,8 @@ fn owner(pixel: vec2i, surface: vec4u, depth: f32) -> u32 {
         let step = min(reach, styles[0].reach);
         for (var corner = 0; corner < 4; corner++) {
             let at = clamped(pixel + step * vec2i((corner & 1) * 2 - 1, (corner & 2) - 1));
-            let theirs = own_style(at, surface_at(at));
+            let there = surface_at(at);
+            let theirs = select(best, own_style(at, there), is_within(surface.y >> VIEW_SHIFT, there.y >> VIEW_SHIFT));
             if theirs != best && step < 2 * max(styles[style_or_scenes(theirs)].reach, styles[style_or_scenes(mine)].reach) {
                 let their_depth = metres(device_depth_at(at));
                 let margin = 12.0 * f32(step) * frame.half_extent.y / f32(frame.size.y) * select(min(their_depth, best_depth), 1.0, frame.ortho_range > 0.0);
@@ -243,7 +244,9 @@ fn keep_lines(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pixel = vec2i(id.xy);
-    textureStore(sharp_lines_out, pixel, line_at(pixel));
+    // A negative coverage marks a line that belongs to the contents of a window.
+    let is_confined = view_at(pixel) != 0u && textureLoad(found, pixel).x >> 26u != frame.scene_style;
+    textureStore(sharp_lines_out, pixel, line_at(pixel) * vec4f(1.0, 1.0, 1.0, select(1.0, -1.0, is_confined)));
 }
 
 @compute @workgroup_size(8, 8)
@@ -263,7 +266,11 @@ fn draw_soft_lines(@builtin(global_invocation_id) id: vec3u) {
         for (var x = -reach; x <= reach; x++) {
             let offset = round(vec2f(vec2i(x, y)) * stride);
             let weight = exp(-dot(offset, offset) / (2.0 * sigma * sigma));
-            sum += weight * textureLoad(sharp_lines, clamped(pixel + vec2i(offset)), 0);
+            let at = clamped(pixel + vec2i(offset));
+            let line = textureLoad(sharp_lines, at, 0);
+            if line.a >= 0.0 || is_within(view_at(pixel), view_at(at)) {
+                sum += weight * abs(line);
+            }
             total += weight;
         }
     }

@@ -1,5 +1,4 @@
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::{Outcome, output};
 use crate::Error;
@@ -39,21 +38,6 @@ fn tolerance(text: &str) -> Result<f64, String> {
     millimetres.ok_or_else(|| format!("give millimetres, from {} to {}", valid.start(), valid.end()))
 }
 
-fn with_progress_bar<T: Send>(work: impl FnOnce(&Progress) -> T + Send) -> T {
-    let (progress, bar) = (&Progress::default(), output::progress_bar("Writing", 100));
-    std::thread::scope(|scope| {
-        let (done, waiting) = std::sync::mpsc::channel::<()>();
-        scope.spawn(move || {
-            while waiting.recv_timeout(Duration::from_millis(100)) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
-                bar.set_position((progress.share() * 100.0) as u64);
-            }
-        });
-        let result = work(progress);
-        drop(done);
-        result
-    })
-}
-
 impl Export {
     pub(super) fn run(self) -> Result<Outcome, Error> {
         if self.instanced && self.holes != Holes::Stencil {
@@ -72,7 +56,7 @@ impl Export {
             }
             None => export::export_all(&world, &library, Some(&self.scene), progress),
         };
-        let report = with_progress_bar(work)?;
+        let report = output::watching("Writing", work)?;
         for warning in &report.warnings {
             output::warning(&self.scene, warning);
         }
@@ -85,6 +69,7 @@ impl Pack {
     pub(super) fn run(self) -> Result<Outcome, Error> {
         let ((world, library), packed) =
             (World::open(&self.scene)?, self.output.join(self.scene.file_name().unwrap_or_default()));
-        with_progress_bar(|progress| export::pack(&world.scene, &library, &packed, progress)).map(|()| Outcome::Passed)
+        output::watching("Writing", |progress| export::pack(&world.scene, &library, &packed, progress))
+            .map(|()| Outcome::Passed)
     }
 }

@@ -66,7 +66,7 @@ impl Looks {
                 return Err(Error::new(format!("a tile's --size is at most {} pixels a side", limits::TILE_SIDE)));
             }
         }
-        let (world, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
+        let (world, _, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
         let (mut renderer, mut canvas) = (Renderer::headless()?, Canvas::default());
         renderer.timer.set_running(&renderer.gpu.clone(), true);
         let (looks, mut tiles, mut lines) = (looks(), Vec::new(), vec![renderer.gpu.adapter.name.clone()]);

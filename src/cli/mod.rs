@@ -20,6 +20,7 @@ use clap::{Parser, Subcommand};
 use glam::UVec2;
 
 use crate::Error;
+use crate::import::Library;
 use crate::scene::limits;
 use crate::world::{Rig, World};
 
@@ -118,8 +119,8 @@ fn frame_count() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..=i64::from(limits::FRAMES))
 }
 
-fn open_with_camera(scene: &Path, camera: Option<&str>) -> Result<(World, Rig), Error> {
-    let (world, _) = World::open(scene)?;
+fn open_with_camera(scene: &Path, camera: Option<&str>) -> Result<(World, Library, Rig), Error> {
+    let (world, library) = World::open(scene)?;
     let rig = world.find_rig(camera).map_err(|cause| Error::in_file(scene, cause))?;
-    Ok((world, rig))
+    Ok((world, library, rig))
 }

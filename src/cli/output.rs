@@ -3,10 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::Error;
+use crate::progress::Progress;
 use crate::world::World;
 
 fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
@@ -49,4 +52,20 @@ pub fn warnings(scene: &Path, world: &World) {
 pub fn progress_bar(label: &'static str, steps: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%  {eta} left").expect("the template is valid");
     ProgressBar::new(steps as u64).with_style(style).with_message(label).with_finish(ProgressFinish::AndClear)
+}
+
+/// Shows a task's progress while it runs.
+pub fn watching<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+    let (progress, bar) = (&Progress::default(), progress_bar(label, 100));
+    std::thread::scope(|scope| {
+        let (done, waiting) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while waiting.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {
+                bar.set_position((progress.share() * 100.0) as u64);
+            }
+        });
+        let result = work(progress);
+        drop(done);
+        result
+    })
 }

@@ -5,8 +5,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Outcome, frame_count, open_with_camera, output, parse_non_negative, parse_size};
+use crate::import::Library;
 use crate::level::rounded;
-use crate::render::{Pop, Renderer, find_pops};
+use crate::pops::{Clinic, Cure, HARMLESS, Pop, Remedy, find_pops};
+use crate::render::Renderer;
 use crate::world::{Change, Rig, World, frame_times};
 use crate::{Error, PortalView, State, files, pictures};
 
@@ -26,7 +28,10 @@ pub struct Portals {
     /// Exit with 1 if a change makes more than this share of the picture jump
     #[arg(long, value_name = "PERCENT", value_parser = parse_non_negative)]
     max_pop: Option<f64>,
-    /// Write each pop's two pictures into this folder
+    /// Try the cures for each pop, and say what each leaves of it
+    #[arg(long)]
+    suggest: bool,
+    /// Write each pop's two pictures and their difference into this folder
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
     /// The size of the pictures that are compared
@@ -60,24 +65,58 @@ struct ChangeReport<'a> {
     flicker: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pop_percent: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    objects: Vec<ObjectReport<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cures: Option<Vec<CureReport<'a>>>,
 }
+
+#[derive(Serialize)]
+struct ObjectReport<'a> {
+    name: &'a str,
+    percent: f64,
+}
+
+#[derive(Serialize)]
+struct CureReport<'a> {
+    #[serde(flatten)]
+    remedy: &'a Remedy,
+    pop_percent: f64,
+    worst_percent: f64,
+    hiding_percent: f64,
+}
+
+impl<'a> From<&'a Cure> for CureReport<'a> {
+    fn from(cure: &'a Cure) -> Self {
+        let [pop_percent, worst_percent, hiding_percent] =
+            [cure.percent, cure.worst_percent, 100.0 * cure.hiding].map(rounded);
+        Self { remedy: &cure.remedy, pop_percent, worst_percent, hiding_percent }
+    }
+}
+
+/// A pop, with its cures if they were asked for.
+type Finding = (Pop, Vec<Cure>);
 
 impl Portals {
     pub(super) fn run(self) -> Result<Outcome, Error> {
-        let (world, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
+        let (world, library, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
         let changes = world.changes(&rig);
-        let pops = (self.pops || self.max_pop.is_some() || self.pictures.is_some())
-            .then(|| self.find_pops(&world, &rig, &changes))
+        let findings = (self.pops || self.suggest || self.max_pop.is_some() || self.pictures.is_some())
+            .then(|| self.measure(&world, &library, &rig, &changes))
             .transpose()?;
-        let report = |change: &Change| ChangeReport {
-            time: rounded(change.time),
-            portal: world.name(world.portals[change.portal].node),
-            from: change.from,
-            to: change.to,
-            flicker: change.is_flicker(),
-            pop_percent: pops
-                .as_ref()
-                .map(|pops| pops.iter().find(|pop| pop.change == *change).map_or(0.0, |pop| rounded(pop.percent))),
+        let report = |change: &Change| {
+            let found = findings.iter().flatten().find(|(pop, _)| pop.change == *change);
+            let objects = found.iter().flat_map(|(pop, _)| &pop.objects);
+            ChangeReport {
+                time: rounded(change.time),
+                portal: world.name(world.portals[change.portal].node),
+                from: change.from,
+                to: change.to,
+                flicker: change.is_flicker(),
+                pop_percent: findings.as_ref().map(|_| found.map_or(0.0, |(pop, _)| rounded(pop.percent))),
+                objects: objects.map(|(name, percent)| ObjectReport { name, percent: rounded(*percent) }).collect(),
+                cures: self.suggest.then(|| found.iter().flat_map(|(_, cures)| cures).map(Into::into).collect()),
+            }
         };
         let changes: Vec<_> = changes.iter().map(report).collect();
         let too_large: Vec<_> = changes
@@ -100,7 +139,9 @@ impl Portals {
                     Some(format!("{:8.3} s  {}: {}", 0.0, world.name(portal.node), world.explain(portal, &verdict?)))
                 },
             );
-            output::lines(start.chain(changes.iter().map(line)))?;
+            output::lines(
+                start.chain(changes.iter().flat_map(|change| [line(change)].into_iter().chain(details(change)))),
+            )?;
         }
         for line in too_large.iter() {
             output::note(format_args!("over --max-pop: {}", line.trim_start()));
@@ -108,18 +149,16 @@ impl Portals {
         Ok(if too_large.is_empty() { Outcome::Passed } else { Outcome::Failed })
     }
 
-    fn find_pops(&self, world: &World, rig: &Rig, changes: &[Change]) -> Result<Vec<Pop>, Error> {
-        let bar = output::progress_bar("Finding pops", 0);
-        let pops = find_pops(&mut Renderer::headless()?, world, rig, changes, self.size, |done, all| {
-            bar.set_length(all as u64);
-            bar.set_position(done as u64);
-            true
+    fn measure(&self, world: &World, library: &Library, rig: &Rig, changes: &[Change]) -> Result<Vec<Finding>, Error> {
+        let mut renderer = Renderer::headless()?;
+        let pops = output::watching("Finding pops", |progress| {
+            find_pops(&mut renderer, world, rig, changes, self.size, progress)
         })?;
         if let Some(folder) = &self.pictures {
             files::create_folder(folder)?;
             for pop in &pops {
-                let portal = files::safe_name(world.name(world.portals[pop.change.portal].node));
-                for (picture, which) in pop.pictures.iter().zip(["shown", "hidden"]) {
+                let portal = files::safe_name(&pop.portal);
+                for (picture, which) in pop.pictures.iter().zip(["shown", "hidden", "difference"]) {
                     pictures::save(
                         picture.clone(),
                         &folder.join(format!("{:07.3}s {portal} {which}.png", pop.change.time)),
@@ -127,8 +166,33 @@ impl Portals {
                 }
             }
         }
-        Ok(pops)
+        let mut clinic = self
+            .suggest
+            .then(|| Clinic::new(&mut renderer, World::new(&world.scene, library), library, rig, self.size));
+        let with_cures = |pop: Pop| {
+            let is_worth_it = pop.percent >= self.max_pop.map_or(HARMLESS, |most| most.min(HARMLESS));
+            let clinic = clinic.as_mut().filter(|_| is_worth_it && pop.percent > 0.0);
+            let cures = clinic.map(|clinic| output::watching("Trying cures", |progress| clinic.cures(&pop, progress)));
+            Ok((pop, cures.transpose()?.unwrap_or_default()))
+        };
+        pops.into_iter().map(with_cures).collect()
     }
+}
+
+/// What jumps, and the cures.
+fn details(change: &ChangeReport) -> Vec<String> {
+    const MOST_OBJECTS: usize = 5;
+    let named =
+        change.objects.iter().take(MOST_OBJECTS).map(|object| format!("{} {:.2}%", object.name, object.percent));
+    let more =
+        change.objects.get(MOST_OBJECTS..).filter(|rest| !rest.is_empty()).map(|rest| format!("{} more", rest.len()));
+    let objects = (!change.objects.is_empty()).then(|| Vec::from_iter(named.chain(more)).join(", "));
+    let cures = change.cures.iter().flatten().map(|CureReport { remedy, pop_percent, worst_percent, hiding_percent }| {
+        format!(
+            "{remedy}: {pop_percent:.2}% (worst on the rail {worst_percent:.2}%, hides for {hiding_percent:.0}% of it)"
+        )
+    });
+    objects.into_iter().chain(cures).map(|line| format!("{:14}{line}", "")).collect()
 }
 
 fn line(change: &ChangeReport) -> String {

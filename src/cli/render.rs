@@ -49,7 +49,7 @@ impl Render {
         if !["png", "exr"].contains(&extension.as_str()) && (extension != "gif" || self.frames.is_none()) {
             return Err(Error::in_file(&self.output, "the output must be a .png or an .exr, or with --frames a .gif"));
         }
-        let (world, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
+        let (world, _, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
         let (mut renderer, mut canvas) = (Renderer::headless()?, Canvas::default());
         let shot = |time: f64| Shot {
             scale: self.scale,

@@ -7,6 +7,9 @@ use crate::snapshot::{self, Case, report};
 use crate::world::World;
 use crate::{Error, files};
 
+const OUTDATED: &str =
+    "Some facts are from an older version, and lack objects and the rails' hiding: --update adds those.";
+
 /// Compare every camera of every scene with its reference picture
 #[derive(clap::Args)]
 pub struct Snapshot {
@@ -73,7 +76,8 @@ impl Snapshot {
         output::lines(
             [summary]
                 .into_iter()
-                .chain((failed > 0).then(|| "If the changes are meant, run again with --update.".to_owned())),
+                .chain((failed > 0).then(|| "If the changes are meant, run again with --update.".to_owned()))
+                .chain(cases().any(|case| case.passes() && case.is_outdated).then(|| OUTDATED.to_owned())),
         )?;
         match (broken, failed) {
             (0, 0) => Ok(Outcome::Passed),
@@ -85,7 +89,7 @@ impl Snapshot {
     fn test(&self, renderer: &mut Renderer, scene: &Path) -> Result<Vec<Case>, Error> {
         let mut cases = snapshot::compare(renderer, scene, &World::open(scene)?.0, &Progress::default())?;
         for case in &mut cases {
-            let verdict = if case.passes() {
+            let verdict = if case.passes() && !(self.update && case.is_outdated) {
                 "ok"
             } else if self.update {
                 "updated"

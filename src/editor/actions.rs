@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use glam::DVec3;
 
-use super::model::{NoticeLevel, Primitive, Workspace};
-use super::preview::PreviewCommand;
+use super::model::kit::KitPiece;
+use super::model::{NoticeLevel, Primitive, Record, Workspace};
+use super::preview::{Mapped, PreviewCommand};
 use super::tools::{self, Tool};
 use super::viewport::{self, NavigationMode};
 use crate::scene::{Culprit, Style};
@@ -46,13 +47,15 @@ pub enum Action {
     ViewFrom(DVec3),
     ToggleOrthographic,
     ToggleNavigation(NavigationMode),
+    /// Starts a walk too, if none is going on.
+    ToggleRecording(Record),
     ToggleGrid,
     LookThrough,
     MoveCameraToView,
     TogglePlaying,
     Enter(Option<String>),
     PickHidden(Option<String>),
-    ToggleCoverage(String),
+    ToggleCoverage(Mapped),
     DrawPrefab,
     DrawOutline(String, usize),
     Inspect(Tab, Option<String>),
@@ -61,6 +64,9 @@ pub enum Action {
     Help,
     SetToolSettings(tools::Settings),
     UsePrefab(String),
+    UsePiece(Box<KitPiece>),
+    /// By so many degrees.
+    TurnPiece(f64),
     SetViewOptions(viewport::Options),
     Preview(PreviewCommand),
     /// To those nodes, or with none to the scene.
@@ -90,6 +96,8 @@ pub enum FilePurpose {
     /// With the extension.
     Export(&'static str),
     Pack,
+    KitFolder,
+    KitFile,
     /// The program, for Play in Godot.
     Godot,
     /// With the path that the scene has now.
@@ -112,6 +120,7 @@ pub enum Tab {
 /// The panels that share the space under the viewport.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Dock {
+    Kit,
     Timeline,
     Looks,
     Prefabs,
@@ -198,7 +207,27 @@ pub fn shortcuts() -> Vec<(Action, KeyboardShortcut)> {
     list.map(|(action, modifiers, key)| (action, KeyboardShortcut::new(modifiers, key))).to_vec()
 }
 
+/// Keys that mean something else during a walk.
+pub fn walking_shortcuts() -> [(Action, KeyboardShortcut); 2] {
+    [(Record::Rail, Key::R), (Record::Trail, Key::T)]
+        .map(|(record, key)| (Action::ToggleRecording(record), KeyboardShortcut::new(Modifiers::NONE, key)))
+}
+
+/// The same, while a piece is being placed.
+pub fn placing_shortcuts() -> [(Action, KeyboardShortcut); 2] {
+    [(90.0, Modifiers::NONE), (-90.0, Modifiers::SHIFT)]
+        .map(|(degrees, modifiers)| (Action::TurnPiece(degrees), KeyboardShortcut::new(modifiers, Key::R)))
+}
+
 impl Action {
+    /// Its key works in a field too, since no field has a use for it.
+    pub fn is_about_files(&self) -> bool {
+        matches!(
+            self,
+            Self::Save | Self::Leave(_) | Self::ChooseFile(_) | Self::Export | Self::ExportAgain | Self::PlayInGodot
+        )
+    }
+
     pub fn shortcut_text(&self, context: &egui::Context) -> String {
         shortcuts()
             .iter()

@@ -8,6 +8,7 @@ mod inspector;
 mod job;
 mod model;
 mod panels;
+mod pop_watch;
 mod preview;
 mod theme;
 mod tools;
@@ -55,12 +56,24 @@ pub fn run(scene: Option<&Path>) -> Result<(), Error> {
         .map_or(Ok(()), |_| Err(Error::new("the GPU keeps failing. Unsaved work will be offered at the next start")))
 }
 
+fn suit_desktop(_builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+    // That menu's Quit ends the program at once. Without it, Cmd+Q reaches the editor, which asks about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(_builder, false);
+    // The windowing library takes no dropped files on Wayland, but does through XWayland.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(_builder);
+    }
+}
+
 fn open_window(startup: Startup) -> Result<(), Error> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([900.0, 540.0]);
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    options.event_loop_builder = Some(Box::new(suit_desktop));
     options.wgpu_options.wgpu_setup = wgpu_setup();
     let start =
         || eframe::run_native("Stencilfoot", options, Box::new(|context| Ok(Box::new(Editor::new(context, startup)?))));

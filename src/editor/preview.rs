@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
-
 use super::job::Job;
 use super::model::{NoticeLevel, Workspace, detached};
+use super::pop_watch::{PopCommand, PopWatch};
 use crate::State;
 use crate::geometry::Revision;
-use crate::render::{Gpu, Pop, Renderer, find_pops};
+use crate::pops::map_pops;
+use crate::render::{Gpu, Renderer};
 use crate::world::{Change, CoverageMap, NodeId, Rig, Viewpoint, World};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,8 +30,14 @@ pub enum PreviewCommand {
     Seek(f64),
     /// Seeks, and pauses.
     Scrub(f64),
-    FindPops,
-    CancelPops,
+    Pops(PopCommand),
+}
+
+/// A portal whose coverage map is wanted.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mapped {
+    pub portal: String,
+    pub with_pops: bool,
 }
 
 /// Each visible portal's name and first state, and every change.
@@ -49,17 +55,15 @@ pub struct Preview {
     pub is_playing: bool,
     pub plays_once: bool,
     pub bands: Bands,
-    pub pops: Option<Vec<(Pop, String)>>,
-    pub pops_job: Option<Job<Vec<(Pop, String)>>>,
-    /// The portal whose coverage map is wanted.
-    pub mapped: Option<String>,
+    pub pops: PopWatch,
+    pub mapped: Option<Mapped>,
     pub coverage: Option<Arc<CoverageMap>>,
-    pub coverage_job: Option<Job<Option<Arc<CoverageMap>>>>,
+    pub coverage_job: Option<Job<Option<CoverageMap>>>,
     rig: Option<Rig>,
     rig_of: Option<(Revision, Option<String>)>,
     bands_job: Option<Job<Bands>>,
     are_bands_stale: bool,
-    coverage_of: Option<(Revision, String)>,
+    coverage_of: Option<(Revision, Mapped)>,
 }
 
 impl Preview {
@@ -72,7 +76,7 @@ impl Preview {
         self.rig.as_ref().filter(|_| self.mode != PreviewMode::Off).map(|rig| (rig.node, rig.viewpoint(self.time)))
     }
 
-    pub fn obey(&mut self, command: PreviewCommand, context: &egui::Context, workspace: &Workspace, gpu: &Gpu) {
+    pub fn obey(&mut self, command: PreviewCommand) {
         match command {
             PreviewCommand::UseCamera(name) => self.camera = Some(name),
             PreviewCommand::SetMode(mode) => self.mode = mode,
@@ -82,8 +86,7 @@ impl Preview {
                 self.seek(time);
                 self.is_playing = false;
             }
-            PreviewCommand::FindPops => self.find_pops(context, workspace, gpu.clone()),
-            PreviewCommand::CancelPops => self.pops_job = None,
+            PreviewCommand::Pops(command) => self.pops.obey(command),
         }
     }
 
@@ -116,11 +119,12 @@ impl Preview {
                 .and_then(|name| world.rig(world.id(name)?))
                 .or_else(on_rail)
                 .or_else(|| world.find_rig(None).ok());
-            (self.rig_of, self.are_bands_stale, self.pops, self.pops_job) = (key, true, None, None);
+            (self.rig_of, self.are_bands_stale) = (key, true);
+            self.pops.outdate();
         }
     }
 
-    pub fn update(&mut self, context: &egui::Context, workspace: &mut Workspace, wants_bands: bool) {
+    pub fn update(&mut self, context: &egui::Context, workspace: &mut Workspace, gpu: &Gpu, wants_bands: bool) {
         self.find_rig(&workspace.world);
         self.is_playing &= self.rig.is_some() && self.mode != PreviewMode::Off;
         if let Some(duration) = self.rig.as_ref().map(|rig| rig.camera.duration).filter(|_| self.is_playing) {
@@ -140,53 +144,47 @@ impl Preview {
             self.bands = bands;
             context.request_repaint();
         }
-        match Job::finish(&mut self.pops_job) {
-            Some(Ok(pops)) => self.pops = Some(pops),
-            Some(Err(error)) => workspace.say(NoticeLevel::Error, error),
-            None => {}
-        }
+        self.pops.update(context, workspace, gpu, self.rig.as_ref().filter(|_| wants_bands && is_at_rest));
+        self.update_coverage(context, workspace, gpu);
+    }
 
-        let portal = self.mapped.as_deref().and_then(|name| workspace.world.portal_index(workspace.world.id(name)?));
-        let key = self.mapped.clone().filter(|_| portal.is_some()).map(|name| (workspace.world.revision, name));
-        if is_at_rest && std::mem::replace(&mut self.coverage_of, key.clone()) != key {
+    fn update_coverage(&mut self, context: &egui::Context, workspace: &mut Workspace, gpu: &Gpu) {
+        let world = &workspace.world;
+        let portal = self.mapped.as_ref().and_then(|mapped| world.portal_index(world.id(&mapped.portal)?));
+        let key = self.mapped.clone().filter(|_| portal.is_some()).map(|mapped| (world.revision, mapped));
+        if !workspace.document.is_in_gesture() && std::mem::replace(&mut self.coverage_of, key.clone()) != key {
             self.coverage = self.coverage.take().filter(|_| portal.is_some());
             self.coverage_job = portal.map(|portal| {
                 let build = detached::world_without_prints(workspace);
-                // A pool of its own keeps the shared one free for edits.
+                let gpu = self.mapped.as_ref().filter(|mapped| mapped.with_pops).map(|_| gpu.clone());
                 Job::start(context, move |progress| {
-                    Ok(in_own_pool(|| build().coverage(portal, || !progress.is_cancelled())))
+                    // A pool of its own keeps the shared one free for edits.
+                    let world = in_own_pool(build);
+                    let mut map = in_own_pool(|| world.coverage(portal, || !progress.is_cancelled()));
+                    if let (Some(map), Some(gpu)) = (&mut map, gpu) {
+                        map_pops(&mut Renderer::new(gpu), &world, portal, map, progress)?;
+                    }
+                    Ok(map)
                 })
             });
         }
-        if let Some(Ok(coverage)) = Job::finish(&mut self.coverage_job) {
-            self.coverage = coverage;
+        match Job::finish(&mut self.coverage_job) {
+            Some(Ok(Some(map))) => self.coverage = Some(Arc::new(map)),
+            Some(Ok(None)) => {
+                self.coverage = None;
+                workspace.say(NoticeLevel::Warning, "There is no ground around that portal to draw a map on.");
+            }
+            Some(Err(error)) => workspace.say(NoticeLevel::Error, error),
+            None => {}
         }
     }
 
     #[cfg(test)]
     pub fn is_working(&self) -> bool {
-        self.bands_job.is_some() || self.pops_job.is_some() || self.coverage_job.is_some()
-    }
-
-    fn find_pops(&mut self, context: &egui::Context, workspace: &Workspace, gpu: Gpu) {
-        let (Some(rig), build) = (self.rig.clone(), detached::world(workspace)) else { return };
-        self.pops_job = Some(Job::start(context, move |progress| {
-            let (world, _) = build();
-            let keep_going = |done: usize, all: usize| progress.reach(done as f64 / all as f64).is_ok();
-            let pops = find_pops(
-                &mut Renderer::new(gpu),
-                &world,
-                &rig,
-                &world.changes(&rig),
-                UVec2::new(640, 360),
-                keep_going,
-            )?;
-            Ok(pops
-                .into_iter()
-                .map(|pop| (world.name(world.portals[pop.change.portal].node).to_owned(), pop))
-                .map(|(name, pop)| (pop, name))
-                .collect())
-        }));
+        self.bands_job.is_some()
+            || self.pops.job.is_some()
+            || self.pops.cures_job.is_some()
+            || self.coverage_job.is_some()
     }
 }
 

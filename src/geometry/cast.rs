@@ -185,7 +185,7 @@ pub fn nearest_on_segment(point: DVec3, from: DVec3, to: DVec3) -> DVec3 {
     from + run * ((point - from).dot(run) / run.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
-fn nearest_on_triangle(point: DVec3, [a, b, c]: [DVec3; 3]) -> DVec3 {
+pub fn nearest_on_triangle(point: DVec3, [a, b, c]: [DVec3; 3]) -> DVec3 {
     let (normal, edges) = ((b - a).cross(c - a), [(a, b), (b, c), (c, a)]);
     if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
         return point - (point - a).project_onto(normal);

@@ -4,6 +4,7 @@ use super::device::Gpu;
 use super::frame::targets::Targets;
 use super::light::Shadows;
 use crate::Error;
+use crate::world::NodeId;
 
 /// Where one view's pictures are drawn, with what is kept for it from frame to frame.
 #[derive(Default)]
@@ -28,6 +29,14 @@ impl Canvas {
     pub fn read_picture(&self, gpu: &Gpu) -> Result<RgbImage, Error> {
         let Targets { size, display, .. } = self.drawn()?;
         Ok(RgbImage::from_raw(size.x, size.y, read_rgb(gpu, display.texture())?).expect("a value for each pixel"))
+    }
+
+    /// The node that each pixel shows, row by row.
+    pub fn read_nodes(&self, gpu: &Gpu) -> Result<Vec<Option<NodeId>>, Error> {
+        // Matches `g_buffer.wgsl`.
+        const NODE_MASK: u32 = 0xfffff;
+        let surfaces: Vec<u32> = read_rgb(gpu, self.drawn()?.g_buffer[1].texture())?;
+        Ok(surfaces.chunks(3).map(|surface| ((surface[1] & NODE_MASK) as usize).checked_sub(1)).collect())
     }
 
     /// The pass's own values; for colour, linear light.

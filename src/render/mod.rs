@@ -8,7 +8,6 @@ mod holes;
 mod light;
 mod lines;
 mod overlays;
-mod pops;
 mod portals;
 mod reliefs;
 mod renderer;
@@ -19,7 +18,7 @@ pub use self::canvas::Canvas;
 pub use self::device::{Gpu, NO_ADAPTER, device_descriptor, instance_descriptor};
 pub use self::frame::{HoleMode, Overlay, Pass, SAMPLES, Shot};
 pub use self::lines::kernels;
-pub use self::pops::{Pop, find_pops};
+pub use self::overlays::POP_COLORS;
 pub use self::renderer::Renderer;
 
 #[cfg(test)]

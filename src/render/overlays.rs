@@ -6,7 +6,8 @@ use super::device::bindings::{UINTS, texture_binding};
 use super::device::{Gpu, shaders};
 use super::frame::{Overlay, ScreenPass};
 use crate::geometry::Revision;
-use crate::world::State;
+use crate::scene::Color;
+use crate::world::{CoverageMap, Storey};
 
 pub struct Overlays {
     layout: wgpu::BindGroupLayout,
@@ -16,11 +17,26 @@ pub struct Overlays {
     uploaded: Option<(Revision, wgpu::BindGroup)>,
 }
 
-fn texel(storey: &Option<(f32, State)>) -> [u32; 2] {
-    storey.map_or([0, f32::MAX.to_bits()], |(height, state)| {
-        let [red, green, blue] = state.color().0;
-        [u32::from_le_bytes([red, green, blue, 150]), height.to_bits()]
-    })
+/// Percentages of the picture, and the colours that they have on a pop map.
+pub const POP_COLORS: [(f32, Color); 4] =
+    [(0.0, Color::WHITE), (2.0, Color::hex(0xffe14a)), (8.0, Color::hex(0xff3b1f)), (25.0, Color::hex(0xa0109a))];
+
+fn pop_color(percent: f32) -> [u8; 3] {
+    let next = POP_COLORS.partition_point(|&(least, _)| least <= percent).clamp(1, POP_COLORS.len() - 1);
+    let [(low, from), (high, to)] = [POP_COLORS[next - 1], POP_COLORS[next]];
+    let share = ((percent - low) / (high - low)).clamp(0.0, 1.0);
+    std::array::from_fn(|channel| (f32::from(from.0[channel]) * (1.0 - share) + f32::from(to.0[channel]) * share) as u8)
+}
+
+fn texels(map: &CoverageMap) -> Vec<[u32; 4]> {
+    let packed = |[red, green, blue]: [u8; 3], alpha| u32::from_le_bytes([red, green, blue, alpha]);
+    // The states step back where the pops are to be seen.
+    let alpha = if map.worst_pop.is_some() { 70 } else { 150 };
+    let texel = |Storey { height, state, distance, pop, .. }| {
+        let pop = pop.map_or(0, |percent| packed(pop_color(percent), 255));
+        [packed(state.color().0, alpha), height.to_bits(), distance.to_bits(), pop]
+    };
+    map.cells.as_flattened().iter().map(|storey| storey.map_or([0, f32::MAX.to_bits(), 0, 0], texel)).collect()
 }
 
 impl Overlays {
@@ -37,18 +53,17 @@ impl Overlays {
         }
     }
 
-    fn upload(&self, gpu: &Gpu, size: UVec2, texels: &[[u32; 2]]) -> wgpu::BindGroup {
+    fn upload(&self, gpu: &Gpu, map: &CoverageMap) -> wgpu::BindGroup {
+        let size = map.size * UVec2::new(2, 1);
         let texture = gpu.texture("coverage map", size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::COPY_DST);
-        gpu.write(texture.texture(), 0, bytemuck::cast_slice(texels));
+        gpu.write(texture.texture(), 0, bytemuck::cast_slice(&texels(map)));
         gpu.bind("coverage map", &self.layout, [texture_binding(&texture)])
     }
 
     pub fn run(&mut self, screen: &mut ScreenPass, overlay: &Overlay, has_ghosts: bool) {
         if let Some(map) = &overlay.coverage {
             let kept = self.uploaded.take().filter(|(revision, _)| *revision == map.revision).map(|(_, group)| group);
-            let group = kept.unwrap_or_else(|| {
-                self.upload(screen.gpu, map.size, &map.cells.as_flattened().iter().map(texel).collect::<Vec<_>>())
-            });
+            let group = kept.unwrap_or_else(|| self.upload(screen.gpu, map));
             screen.run("overlays", &self.coverage, &[&group]);
             self.uploaded = Some((map.revision, group));
         }

@@ -12,7 +12,6 @@ use super::finish::Finish;
 use super::frame::targets::Targets;
 use super::frame::{
     DrawUniform, GBufferPass, Pass, ScreenPass, Shot, View, ViewUniform, attachment, cleared_depth, projection,
-    style_number,
 };
 use super::holes::{HolePlan, Holes};
 use super::light::Light;
@@ -250,7 +249,6 @@ impl Renderer {
             DrawUniform {
                 world_from_window: Mat4::from_mat3_translation(portal.window.world_from_mesh.matrix3.as_mat3(), origin),
                 window_cell,
-                style: if portal.link.is_some() { 0 } else { style_number(world, portal.node) },
                 ..Default::default()
             }
         });
@@ -260,7 +258,7 @@ impl Renderer {
         });
         ViewDraws {
             uniform: self.uniforms.push(uniform),
-            window_uniform: window.map_or(0, |window| self.uniforms.push(window)),
+            window_uniform: self.uniforms.push(DrawUniform { style: view.style, ..window.unwrap_or_default() }),
             relief: None,
             holes: self.holes.planner.plan(&self.gpu, shot, view, &mut self.uniforms, &mut self.textures),
             ground,
@@ -288,6 +286,11 @@ impl Renderer {
         };
         let paint = DrawPhase::Paint { discards: view.clip_plane.is_some() || shot.overlay.skips_back_faces };
         stage(target, "ground");
+        if index == 0 && view.style != 0 {
+            target.use_draw_uniform(draws.window_uniform);
+            target.cover(&self.windows.empty);
+            target.use_draw_uniform(0);
+        }
         self.surfaces.draw(target.pass(), &draws.ground, paint);
         if let Some(relief) = &draws.relief {
             stage(target, "reliefs");

@@ -1,5 +1,7 @@
 //! What every compute pass over the picture is given: group 0 of `screen.wgsl`.
 
+use std::ops::Range;
+
 use glam::{DVec2, IVec2, IVec3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use wgpu::{BufferUsages, ShaderStages};
 
@@ -44,7 +46,8 @@ shader_struct! {
         background: Vec4,
         first_tile: u32,
         tile_count: u32,
-        padding: [u32; 2],
+        parent: u32,
+        padding: u32,
     }
 }
 
@@ -83,8 +86,7 @@ impl ScreenInputs {
     /// Gives the offset of the frame's uniform.
     pub fn upload(&mut self, gpu: &Gpu, shot: &Shot, frame: &FramePlan, uniforms: &mut Uniforms) -> u32 {
         let FramePlan { views, tables, shadows, .. } = frame;
-        let info = |view: &View| {
-            let tiles = view.room.and_then(|room| shadows.tiles_of.get(&room)).cloned().unwrap_or_default();
+        let info = |(view, tiles): (&View, &Range<u32>)| {
             let (eye_cell, eye) = cell::split(view.world_from_view.translation);
             ViewInfo {
                 world_from_view: padded(view.world_from_view.matrix3),
@@ -95,7 +97,8 @@ impl ScreenInputs {
                 first_tile: tiles.start,
                 tile_count: tiles.len() as u32,
                 room: view.room.unwrap_or(0) as u32,
-                padding: [0; 2],
+                parent: view.parent as u32,
+                padding: 0,
             }
         };
         let [styles, nodes, view_infos] = &mut self.tables;
@@ -103,7 +106,7 @@ impl ScreenInputs {
         if self.sent_marks.replace(tables.marks.revision) != Some(tables.marks.revision) {
             nodes.fill(gpu, &tables.marks.nodes);
         }
-        view_infos.fill(gpu, &views.iter().map(info).collect::<Vec<_>>());
+        view_infos.fill(gpu, &views.iter().zip(&shadows.tiles_of).map(info).collect::<Vec<_>>());
         let coverage = shot.overlay.coverage.as_deref();
 
         let (light, size) = (&shot.world.scene.light, shot.size.as_dvec2());

@@ -1,8 +1,8 @@
 //! How much two pictures differ, allowing for the ways in which adapters disagree.
 
-use image::{Rgb, RgbImage};
+use image::RgbImage;
 
-use crate::pictures::pixels_differ;
+use crate::pictures::{MARKED, faded, pixels_differ};
 
 /// This many pixels where an edge only shifted count as one.
 const SHIFTED_TO_ONE: u32 = 5;
@@ -37,9 +37,9 @@ impl Difference {
             if is_off((x, y)) && block((x, y)).filter(|&near| is_off(near)).count() > 1 {
                 pixels += 1;
                 shifted += u32::from(is_among(old, new, (x, y)) && is_among(new, old, (x, y)));
-                Rgb([255, 0, 96])
+                MARKED
             } else {
-                Rgb([190 + new[(x, y)][1] / 4; 3])
+                faded(new[(x, y)])
             }
         });
         Self { picture, pixels, shifted }
@@ -53,6 +53,8 @@ impl Difference {
 
 #[cfg(test)]
 mod tests {
+    use image::Rgb;
+
     use super::*;
 
     fn pixels_and_score(old: impl Fn(u32, u32) -> u8, new: impl Fn(u32, u32) -> u8) -> (u32, u32) {

@@ -6,13 +6,15 @@ use std::path::Path;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::compare::{SAME_PLACE, names, tidy};
+use super::objects::{self, Objects};
+use super::rail::{self, Rail};
 use crate::scene::{Foot, Kernel, Kind, Medium, Shading, Tint};
 use crate::world::World;
 use crate::{Error, PortalView, State, files, scene};
 
-const VERSION: u32 = 1;
-/// In metres.
-const SAME_PLACE: f64 = 0.002;
+/// Version 2 added `hides`, `rail` and `objects`. Older facts are compared without them.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Facts {
@@ -32,6 +34,13 @@ pub struct Facts {
     /// Those in use that the scene defines.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     media: BTreeMap<String, Medium>,
+    /// What each portal names, sorted.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    hides: BTreeMap<String, BTreeSet<String>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    rail: Rail,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    objects: Objects,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,19 +84,15 @@ fn is_plain(shading: &Shading) -> bool {
     *shading == Shading::Plain
 }
 
-fn names<'a, T>(a: &'a BTreeMap<String, T>, b: &'a BTreeMap<String, T>) -> BTreeSet<&'a String> {
-    a.keys().chain(b.keys()).collect()
-}
-
 impl Facts {
-    pub fn of(world: &World, camera: DVec3) -> Self {
+    pub fn of(world: &World, camera: DVec3, rail: Rail) -> Self {
         let trails = world.trails.iter().map(|trail| {
             let centre = trail.prints().map(|(_, print)| print.position).sum::<DVec3>() / trail.prints.max(1) as f64;
             let facts = TrailFacts {
                 prints: trail.prints,
                 missed: trail.misses().count(),
                 prefab: trail.inputs.trail.prefab.clone(),
-                centre: (centre * 1e4).round() / 1e4 + 0.0,
+                centre: tidy(centre),
             };
             (world.name(trail.node).to_owned(), facts)
         });
@@ -102,10 +107,11 @@ impl Facts {
             let facts = TrackFacts {
                 grooves: track.grooves.len(),
                 length: (track.length() * 1e4).round() / 1e4,
-                centre: (centre * 1e4).round() / 1e4 + 0.0,
+                centre: tidy(centre),
             };
             (world.name(track.node).to_owned(), facts)
         });
+        let hiding = world.portals.iter().filter(|portal| !portal.hides.is_empty());
         let mut media = world.scene.media.clone();
         media.retain(|name, _| world.scene.walk().any(|node| node.kind.medium() == Some(name)));
         Self {
@@ -113,6 +119,11 @@ impl Facts {
             looks: world.scene.walk().filter_map(|node| Some((node.name.clone(), look_of(&node.kind)?))).collect(),
             media,
             version: VERSION,
+            hides: hiding
+                .map(|portal| (world.name(portal.node).to_owned(), portal.portal.hides.iter().cloned().collect()))
+                .collect(),
+            rail,
+            objects: objects::of(world),
             trails: trails.collect(),
             portals: portals.collect(),
             kernels: kernels.collect(),
@@ -127,6 +138,10 @@ impl Facts {
         } else {
             Ok(facts)
         }
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        self.version < VERSION
     }
 
     pub fn save(&self, file: &Path) -> Result<(), Error> {
@@ -191,7 +206,17 @@ impl Facts {
             .into_iter()
             .filter(|&name| self.media.get(name) != before.media.get(name));
         let media = media.map(|name| format!("medium {name}: its settings changed"));
-        trails.chain(tracks).chain(looks).chain(media).chain(portals).chain(kernels).chain(shading).collect()
+        let hides = names(&self.hides, &before.hides).into_iter().filter_map(|name| {
+            let [new, old] = [self, before].map(|facts| facts.hides.get(name).cloned().unwrap_or_default());
+            let changes = [("now hides", new.difference(&old)), ("no longer hides", old.difference(&new))];
+            let words = changes.into_iter().flat_map(|(verb, nodes)| nodes.map(move |node| format!("{verb} {node}")));
+            (new != old).then(|| format!("portal {name}: {}", Vec::from_iter(words).join(", ")))
+        });
+        let newer = hides
+            .chain(rail::changes(&self.rail, &before.rail))
+            .chain(objects::changes(&self.objects, &before.objects));
+        let all = trails.chain(tracks).chain(looks).chain(media).chain(portals).chain(kernels).chain(shading);
+        all.chain(newer.filter(|_| !before.is_outdated())).collect()
     }
 }
 
@@ -206,6 +231,7 @@ mod tests {
             Facts::of(
                 &world_of(text.split_once("version: 2,").unwrap().1.trim_end().trim_end_matches(')')),
                 DVec3::ZERO,
+                Rail::new(),
             )
         };
         let before: Facts = ron::from_str(&ron::to_string(&facts(EVERY_FIELD)).unwrap()).unwrap();

@@ -1,7 +1,10 @@
 //! Pictures of a scene's cameras, compared with references that are kept beside it.
 
+mod compare;
 mod difference;
 mod facts;
+mod objects;
+mod rail;
 pub mod report;
 
 use std::collections::{BTreeSet, HashSet};
@@ -23,6 +26,8 @@ pub struct Case {
     pub name: String,
     /// What is not as in the reference, in words.
     pub differences: Vec<String>,
+    /// Its reference's facts are of an older version, which held fewer.
+    pub is_outdated: bool,
     pub picture_file: PathBuf,
     reference: Option<RgbImage>,
     picture: RgbImage,
@@ -44,14 +49,16 @@ impl Case {
         all.into_iter().filter_map(|(caption, picture)| Some((caption, picture?)))
     }
 
-    /// Makes the new picture the reference. One that passes is left alone, so that noise does not churn the files.
+    /// Makes the new picture the reference. A picture that passes is left alone, so that noise does not churn the files.
     pub fn accept(&mut self) -> Result<(), Error> {
         if !self.passes() {
             files::create_folder(files::folder_of(&self.picture_file))?;
             pictures::save(self.picture.clone(), &self.picture_file)?;
-            self.facts.save(&self.picture_file.with_extension("ron"))?;
-            self.differences.clear();
         }
+        if !self.passes() || self.is_outdated {
+            self.facts.save(&self.picture_file.with_extension("ron"))?;
+        }
+        (self.differences, self.is_outdated) = Default::default();
         Ok(())
     }
 }
@@ -69,6 +76,7 @@ pub fn compare(renderer: &mut Renderer, scene: &Path, world: &World, progress: &
     let (mut cases, mut canvas, mut taken) = (Vec::new(), Canvas::default(), HashSet::new());
     for (number, rig) in rigs.iter().enumerate() {
         let times = if rig.rail.is_some() { rig.camera.snapshot_times.as_slice() } else { &[0.0] };
+        let rail = rail::of(world, rig);
         for &time in times {
             progress.reach(number as f64 / rigs.len() as f64)?;
             let when = if time > 0.0 { format!(" at {time:?} s") } else { String::new() };
@@ -84,9 +92,17 @@ pub fn compare(renderer: &mut Renderer, scene: &Path, world: &World, progress: &
             let picture = renderer
                 .picture(&mut canvas, &Shot::new(world, rig.viewpoint(time), world.scene.snapshot.size.into()))?;
             let (picture_file, facts) =
-                (folder_for(scene).join(format!("{stem}.png")), Facts::of(world, rig.position(time)));
-            let mut case =
-                Case { name, differences: Vec::new(), picture_file, reference: None, picture, difference: None, facts };
+                (folder_for(scene).join(format!("{stem}.png")), Facts::of(world, rig.position(time), rail.clone()));
+            let mut case = Case {
+                name,
+                differences: Vec::new(),
+                is_outdated: false,
+                picture_file,
+                reference: None,
+                picture,
+                difference: None,
+                facts,
+            };
             judge(&mut case, world, &when);
             cases.push(case);
         }
@@ -99,7 +115,9 @@ fn judge(case: &mut Case, world: &World, when: &str) {
         return case.differences.push("there is no reference yet".to_owned());
     }
     match Facts::load(&case.picture_file.with_extension("ron")) {
-        Ok(before) => case.differences.extend(case.facts.changes_from(&before, when)),
+        Ok(before) => {
+            (case.differences, case.is_outdated) = (case.facts.changes_from(&before, when), before.is_outdated())
+        }
         Err(error) => case.differences.push(error.to_string()),
     }
     let reference = match image::open(&case.picture_file) {

@@ -17,6 +17,11 @@ fn escaped(text: impl ToString) -> String {
     quick_xml::escape::escape(text.to_string().replace(|c| !is_writable(c), "\u{fffd}")).into_owned()
 }
 
+/// Some CI pages show the attribute, and others only the text.
+fn reason(tag: &str, lines: &[String]) -> String {
+    format!("<{tag} message=\"{}\">{}</{tag}>", escaped(lines.join("; ")), escaped(lines.join("\n")))
+}
+
 fn image_tag(caption: &str, picture: &RgbImage) -> Result<String, Error> {
     Ok(format!(
         "<img alt=\"{caption}\" src=\"data:image/png;base64,{}\">",
@@ -50,7 +55,10 @@ pub fn write(folder: &Path, results: &[SceneResult], summary: &str) -> Result<()
     for (scene, result) in results {
         let scene = escaped(scene.display());
         let case_tag = |name: &str, inside: String| {
-            format!("    <testcase classname=\"{scene}\" name=\"{}\">{inside}</testcase>\n", escaped(name))
+            format!(
+                "    <testcase classname=\"{scene}\" file=\"{scene}\" name=\"{}\">{inside}</testcase>\n",
+                escaped(name)
+            )
         };
         let (counts, cases) = match result {
             Err(error) => {
@@ -61,18 +69,14 @@ pub fn write(folder: &Path, results: &[SceneResult], summary: &str) -> Result<()
                         escaped(error)
                     ),
                 ));
-                ((1, 0, 1), case_tag("load", format!("<error message=\"{}\"/>", escaped(error))))
+                ((1, 0, 1), case_tag("load", reason("error", &[error.to_string()])))
             }
             Ok(cases) => {
                 cases
                     .iter()
                     .try_for_each(|case| section(&scene, case).map(|html| sections.push((case.passes(), html))))?;
                 let failure = |case: &Case| {
-                    if case.passes() {
-                        String::new()
-                    } else {
-                        format!("<failure message=\"{}\"/>", escaped(case.differences.join("; ")))
-                    }
+                    if case.passes() { String::new() } else { reason("failure", &case.differences) }
                 };
                 (
                     (cases.len(), cases.iter().filter(|case| !case.passes()).count(), 0),

@@ -19,6 +19,15 @@ use crate::world::World;
 pub const EVERY_FIELD: &str = include_str!("../../tests/every-field.ron");
 pub const FLOOR: &str = r#"(name: "floor", kind: Object(shape: Plane(size: (40, 40)), ground: true))"#;
 
+#[cfg(feature = "render")]
+pub fn with_renderer<T>(work: impl FnOnce(&mut crate::render::Renderer) -> T) -> T {
+    use std::sync::{LazyLock, Mutex, PoisonError};
+
+    use crate::render::Renderer;
+    static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::headless().unwrap()));
+    work(&mut RENDERER.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
 pub fn random_vector(rng: &mut fastrand::Rng, reach: f64) -> DVec3 {
     DVec3::from_array([(); 3].map(|()| (rng.f64() * 2.0 - 1.0) * reach))
 }

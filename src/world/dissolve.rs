@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
-use super::{PlacedPortal, Sight, State, Verdict, World};
+use super::{PlacedPortal, RoomId, Sight, State, Verdict, World};
 
 /// How many places of the disc are asked. The three.js example and the Godot add-on ask the same ones.
 const PLACES: u32 = 128;
@@ -52,6 +52,16 @@ impl World {
             verdict.map_or(1.0, |verdict| verdict.opacity.unwrap_or((verdict.state != State::Clear).into()))
         };
         self.portals.iter().zip(&sight.verdicts).map(opacity).collect()
+    }
+
+    /// For a walker in a room, the portals around it keep what they had on their thresholds. By the rule they are all
+    /// `behind`, and the shadows of what they hide would jump at the crossing.
+    pub fn hold_thresholds(&self, room: RoomId, opacities: &mut [f64]) {
+        for holder in self.holders(room).filter(|holder| !holder.hides.is_empty()) {
+            if let Some(opacity) = opacities.get_mut(holder.contents - 1) {
+                *opacity = self.opacity(holder, holder.centre() + holder.normal() * 1e-4);
+            }
+        }
     }
 
     /// What is wholly hidden, and a fade for each opacity in between, from the faintest up.

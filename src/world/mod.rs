@@ -21,6 +21,7 @@ mod timeline;
 mod track;
 mod trail;
 mod update;
+mod walker;
 mod warnings;
 
 use std::collections::HashMap;
@@ -31,7 +32,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 pub use self::camera::{Lens, Rig, Viewpoint};
-pub use self::coverage::{CoverageMap, EYE_HEIGHT};
+pub use self::coverage::{CoverageMap, Storey};
 pub use self::cutter::{Cutter, Form};
 pub use self::dissolve::Fade;
 pub use self::hiding::{Sight, State, Verdict};
@@ -41,9 +42,10 @@ pub use self::prints::{Batch, Instance, Miss, MissReason, Print, Side};
 use self::relief::Marks;
 pub use self::rooms::Room;
 pub use self::solids::Solids;
-pub use self::timeline::{Change, frame_times};
+pub use self::timeline::{Change, FRAME, frame_times};
 pub use self::track::PlacedTrack;
 pub use self::trail::PlacedTrail;
+pub use self::walker::{EYE_HEIGHT, WALKING_SPEED, Walker};
 use crate::geometry::{Bounds, Revision};
 use crate::import::Library;
 use crate::scene::{self, Node, Problem, Scene, Severity};
@@ -182,6 +184,12 @@ impl World {
     /// The portal whose contents a node belongs to.
     pub fn holder_of(&self, id: NodeId) -> Option<&str> {
         self.nodes[id].room.checked_sub(1).map(|portal| self.name(self.portals[portal].node))
+    }
+
+    /// The portals that a room lies within, from its own outwards.
+    pub fn holders(&self, room: RoomId) -> impl Iterator<Item = &PlacedPortal> {
+        let holder = |room: RoomId| room.checked_sub(1).map(|portal| &self.portals[portal]);
+        std::iter::successors(holder(room), move |portal| holder(self.nodes[portal.node].room))
     }
 
     /// Around a node and what is below it in the same room.

@@ -40,6 +40,12 @@ impl PlacedPortal {
         (point - self.centre()).dot(self.normal())
     }
 
+    /// Whether a point lies straight in front of the opening, or straight behind it.
+    pub fn frames(&self, point: DVec3) -> bool {
+        let before = point + self.normal() * (1.0 - self.distance_in_front(point));
+        self.window.cast(before, -self.normal(), 2.0).is_some()
+    }
+
     /// Carries what is in front of this portal to behind `exit`, to look out of its front.
     pub fn transform_to(&self, exit: &Self) -> DAffine3 {
         exit.frame * DAffine3::from_rotation_y(PI) * self.frame.inverse()

@@ -1,5 +1,7 @@
 //! When portals change state as a camera rides its rail.
 
+use std::ops::Range;
+
 use glam::DVec3;
 use rayon::prelude::*;
 
@@ -11,7 +13,7 @@ const TIMING: f64 = 1e-5;
 /// A state that lasts less than this is a flicker.
 pub const FLICKER_SECONDS: f64 = 0.2;
 /// A pop is what changes in one frame of this many seconds.
-const FRAME: f64 = 1.0 / 60.0;
+pub const FRAME: f64 = 1.0 / 60.0;
 /// Enough places of a disc to tell how its opacity changes in one frame.
 const FINE_PLACES: u32 = 1024;
 
@@ -46,14 +48,18 @@ pub fn frame_times(duration: f64, frames: u32) -> impl Iterator<Item = f64> {
 impl World {
     /// In order of time.
     pub fn changes(&self, rig: &Rig) -> Vec<Change> {
+        self.changes_among(0..self.portals.len(), rig)
+    }
+
+    /// Of those portals alone.
+    pub fn changes_among(&self, portals: Range<usize>, rig: &Rig) -> Vec<Change> {
         if rig.rail.is_none() {
             return Vec::new();
         }
         let times: Vec<f64> =
             frame_times(rig.camera.duration, (rig.camera.duration / SEARCH_STEP).ceil() as u32 + 1).collect();
         let places: Vec<_> = times.par_iter().map(|&time| rig.position(time)).collect();
-        let visible =
-            (0..self.portals.len()).into_par_iter().filter(|&portal| self.nodes[self.portals[portal].node].visible);
+        let visible = portals.into_par_iter().filter(|&portal| self.nodes[self.portals[portal].node].visible);
         let mut changes: Vec<_> =
             visible.flat_map_iter(|portal| self.changes_of(portal, rig, &times, &places)).collect();
         changes.sort_by(|a, b| a.time.total_cmp(&b.time));

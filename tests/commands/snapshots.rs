@@ -91,3 +91,34 @@ fn a_kernel_matters_only_in_a_style_that_is_used() {
     folder.write("scene.ron", scene("LoG", "Sobel"));
     assert!(folder.run(&["snapshot", "scene.ron"], 1).contains("style worn: kernels [LoG], was [Custom"));
 }
+
+#[test]
+fn hiding_anywhere_on_a_rail_and_objects_out_of_sight_are_facts_that_older_references_gain() {
+    let folder = TestFolder::new();
+    let scene = r#"(version: 1, snapshot: (size: (32, 18)), nodes: [
+        (name: "door", kind: Portal(size: (1, 1), max_distance: 5, hides: ["barrel"])),
+        (name: "barrel", position: (0, 0, 50), kind: Object(shape: Box(size: (1, 1, 2)))),
+        (name: "eye", kind: Camera(duration: 7, rail: [(position: (0, 0, 2)), (position: (0, 0, 9))]))])"#;
+    folder.write("scene.ron", scene);
+    folder.run(&["snapshot", "scene.ron", "--update"], 0);
+    for (old, new, words) in [
+        ("max_distance: 5", "max_distance: 6", "portal door: clear at 3.000 s on the rail, was far (1 changes, was 1)"),
+        ("max_distance: 5", "max_distance: 4", "portal door: far at 2.000 s on the rail, was clear"),
+        ("hides: [\"barrel\"]", "", "portal door: no longer hides barrel"),
+        ("(0, 0, 50)", "(0, 0.25, 50)", "object barrel: moved by 0.250 m"),
+        ("(0, 0, 50)", "(0, 0, 50), rotation: (0, 90, 0)", "object barrel: turned"),
+        ("(0, 0, 50)", "(0, 0, 50), visible: false", "object barrel: gone"),
+        ("barrel", "keg", "object keg: new"),
+    ] {
+        folder.write("scene.ron", scene.replace(old, new));
+        let printed = folder.run(&["snapshot", "scene.ron", "--report", "report"], 1);
+        let report = folder.read("report/junit.xml");
+        let text = report.split_once("</failure>").unwrap().0.rsplit_once('>').unwrap().1;
+        assert!(printed.contains(words) && text.contains(words), "{printed}{report}");
+        assert!(report.contains("classname=\"scene.ron\""));
+    }
+    folder.write("snapshots/scene/eye.ron", r#"(version: 1, trails: {}, portals: {"door": clear})"#);
+    assert!(folder.run(&["snapshot", "scene.ron"], 0).contains("older version"));
+    folder.run(&["snapshot", "scene.ron", "--update"], 0);
+    assert!(folder.read("snapshots/scene/eye.ron").contains("keg"));
+}

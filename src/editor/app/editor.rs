@@ -7,7 +7,7 @@ use crate::editor::actions::Dock;
 use crate::editor::dialogs::Dialog;
 use crate::editor::flows::Flows;
 use crate::editor::inspector::Inspector;
-use crate::editor::model::{Document, Recovered, Watcher, Workspace};
+use crate::editor::model::{Document, Recording, Recovered, Watcher, Workspace};
 use crate::editor::panels::{DockPanels, Tree};
 use crate::editor::preview::Preview;
 use crate::editor::theme;
@@ -31,6 +31,7 @@ struct Preferences {
     last_folder: Option<PathBuf>,
     godot: Option<PathBuf>,
     dock: Option<Dock>,
+    kit: Option<PathBuf>,
     view: viewport::Options,
 }
 
@@ -41,6 +42,7 @@ pub struct Editor {
     pub viewport: Viewport,
     pub preview: Preview,
     pub tools: Tools,
+    pub recording: Recording,
     pub inspector: Inspector,
     pub tree: Tree,
     pub dock: DockPanels,
@@ -78,6 +80,7 @@ impl Editor {
         flows.dialog = folder.and_then(Recovered::find).map(|recovered| Dialog::Recover(Box::new(recovered)));
         let (mut viewport, mut dock) = (Viewport::default(), DockPanels::default());
         (viewport.options, dock.open) = (preferences.view, preferences.dock);
+        dock.kit.sources.extend(preferences.kit);
         let ((preview, tools, inspector, tree, window), to_wake) = (Default::default(), context.clone());
         Ok(Self {
             safekeeper: Safekeeper::new(folder, startup.rescued, &mut workspace),
@@ -88,6 +91,7 @@ impl Editor {
             viewport,
             preview,
             tools,
+            recording: Recording::default(),
             inspector,
             tree,
             dock,
@@ -103,6 +107,7 @@ impl Editor {
             last_folder,
             godot: self.flows.godot.clone(),
             dock: self.dock.open,
+            kit: self.dock.kit.sources.first().cloned(),
             view: self.viewport.options,
         };
         eframe::set_value(storage, eframe::APP_KEY, &preferences);
@@ -111,7 +116,7 @@ impl Editor {
     pub fn replace_document(&mut self, document: Document) {
         self.flows.remember(&document);
         self.workspace = new_workspace(&self.context, document);
-        (self.tools, self.preview, self.inspector, self.tree, self.dock.snapshots) = Default::default();
+        (self.tools, self.recording, self.preview, self.inspector, self.tree, self.dock.snapshots) = Default::default();
         (self.viewport.navigator, self.viewport.is_placed) = Default::default();
         self.safekeeper.discard();
     }

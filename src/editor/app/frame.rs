@@ -1,52 +1,16 @@
 //! One frame of the editor.
 
-use egui::{CentralPanel, Event, Key, Panel, Ui, ViewportCommand};
+use egui::{CentralPanel, Panel, Ui, ViewportCommand};
 
 use super::editor::Editor;
-use crate::editor::actions::{Action, Dock, Leave, Requests, shortcuts};
-use crate::editor::model::{NoticeLevel, edits};
+use crate::editor::actions::{Dock, Leave};
+use crate::editor::model::{NoticeLevel, Record};
 use crate::editor::panels::{DockInputs, menu_bar, status_bar, tool_bar};
 use crate::editor::preview::PreviewMode;
 use crate::editor::tools::{self, Tool};
 use crate::editor::viewport::NavigationMode;
 
 impl Editor {
-    fn read_keys(&self, context: &egui::Context) -> Requests {
-        if self.flows.dialog.is_some() || context.text_edit_focused() || egui::Popup::is_any_open(context) {
-            return Requests::default();
-        }
-        let is_steering = self.viewport.navigator.mode != NavigationMode::Orbit
-            || context.input(|input| input.pointer.secondary_down());
-        let steers = |key| is_steering && [Key::W, Key::A, Key::S, Key::D, Key::Q, Key::E].contains(&key);
-        let mut requests = Requests::default();
-        for event in context.input(|input| input.events.clone()) {
-            match event {
-                Event::Copy => requests.act(Action::Copy),
-                Event::Cut => requests.act(Action::Cut),
-                Event::Paste(text) if !self.tools.is_busy() => {
-                    requests.edit(move |workspace| edits::paste(workspace, &text))
-                }
-                Event::Key { key: Key::Enter, pressed: true, .. } if self.tools.tool() == Tool::Path => {
-                    requests.act(Action::Escape)
-                }
-                Event::Key { key, pressed: true, modifiers, .. } if modifiers.command || !steers(key) => {
-                    let found = shortcuts().into_iter().find(|(_, shortcut)| {
-                        shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
-                    });
-                    // The clipboard's keys arrive as events of their own.
-                    if let Some((action, shortcut)) =
-                        found.filter(|(action, _)| !matches!(action, Action::Copy | Action::Cut | Action::Paste))
-                    {
-                        context.input_mut(|input| input.consume_shortcut(&shortcut));
-                        requests.act(action);
-                    }
-                }
-                _ => {}
-            }
-        }
-        requests
-    }
-
     /// What happens outside the window: loads, other programs' edits, finished tasks, dropped files, closing.
     fn catch_up(&mut self, context: &egui::Context) {
         let is_loaded = self.workspace.library.files_loading().is_empty();
@@ -66,6 +30,9 @@ impl Editor {
             self.follow_up(outcome);
         }
         let is_asked_to_close = context.input(|input| input.viewport().close_requested());
+        if is_asked_to_close {
+            self.stop_recordings();
+        }
         if is_asked_to_close && !self.window.is_closing && self.workspace.document.is_modified() {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             let outcome = self.flows.leave(&self.workspace, Leave::Quit);
@@ -102,7 +69,12 @@ impl Editor {
             _ if self.preview.mode == PreviewMode::Through => {
                 "Looking through the camera. Space: play or pause. Esc: back to the editor's view.".to_owned()
             }
-            NavigationMode::Walk => "Walk: WASD to move, drag to look, Shift to run. Esc: stop.".to_owned(),
+            NavigationMode::Walk => {
+                let rail =
+                    if self.recording.is_on(Record::Rail) { "Recording. R: keep the rail" } else { "R: record a rail" };
+                let trail = if self.recording.is_on(Record::Trail) { "end the trail" } else { "leave a trail" };
+                format!("Walk: WASD to move, drag to look, Shift to run. {rail}. T: {trail}. Esc: stop.")
+            }
             NavigationMode::Fly if self.tools.tool() == Tool::Move => {
                 "Fly: WASD, Q and E to move, right drag to look, Shift for speed. Esc: stop.".to_owned()
             }
@@ -124,7 +96,7 @@ impl Editor {
             .show(ui, |ui| self.tree.show(ui, &self.workspace, self.tools.picking_for(), &self.viewport.sight));
         self.fulfil(tree.inner);
         let inspector = Panel::right("inspector").default_size(312.0).size_range(290.0..=520.0).show(ui, |ui| {
-            let (picking_for, mapped) = (self.tools.picking_for(), self.preview.mapped.as_deref());
+            let (picking_for, mapped) = (self.tools.picking_for(), self.preview.mapped.as_ref());
             self.inspector.show(
                 ui,
                 &self.workspace,
@@ -136,7 +108,14 @@ impl Editor {
         });
         self.fulfil(inspector.inner);
         let tools = Panel::top("tools").show(ui, |ui| {
-            tool_bar::show(ui, &self.workspace, self.tools.tool(), &self.tools.settings, self.viewport.navigator.mode)
+            tool_bar::show(
+                ui,
+                &self.workspace,
+                self.tools.tool(),
+                &self.tools.settings,
+                self.viewport.navigator.mode,
+                &self.recording,
+            )
         });
         self.fulfil(tools.inner);
         let inputs = DockInputs {
@@ -144,6 +123,7 @@ impl Editor {
             preview: &self.preview,
             viewpoint: self.viewport.projection.map(|projection| projection.viewpoint),
             prefab: &self.tools.settings.prefab,
+            piece: self.tools.settings.piece.as_ref().filter(|_| self.tools.tool() == Tool::Place),
         };
         let dock = self.dock.show(ui, &inputs, &mut self.graphics.renderer);
         self.fulfil(dock);
@@ -151,11 +131,20 @@ impl Editor {
 
     /// The tool gets the pointer after the camera has moved, and before the picture is drawn.
     fn show_viewport(&mut self, ui: &mut Ui) {
-        let Self { workspace, viewport, preview, tools, graphics, .. } = self;
+        let Self { workspace, viewport, preview, tools, recording, graphics, .. } = self;
         let Some(frame) = viewport.begin(ui, workspace, preview, tools.picking_for().is_some()) else { return };
+        if let Some(stride) = frame.stride {
+            recording.follow(stride, workspace, &tools.settings.new_trail());
+            if recording.is_on(Record::Trail) {
+                // A rest is timed by its frames.
+                ui.ctx().request_repaint();
+            }
+        }
         if frame.is_editing {
+            let snapping = tools.settings.snapping_with(ui.input(|input| input.modifiers));
             let (unseen, skips_back_faces) = (viewport.unseen(&frame), viewport.options.skips_back_faces);
-            let mut context = tools::Context { workspace, projection: frame.projection, unseen, skips_back_faces };
+            let mut context =
+                tools::Context { workspace, projection: frame.projection, unseen, skips_back_faces, snapping };
             tools.handle(ui, &frame.response, &mut context);
         }
         if viewport.draw(ui, &frame, workspace, preview, graphics, tools.tool() != Tool::Path) {
@@ -175,15 +164,28 @@ impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = &ui.ctx().clone();
         let before = (self.workspace.document.revision, self.workspace.selection.clone());
-        self.fulfil(self.read_keys(context));
-        self.preview.update(context, &mut self.workspace, self.dock.open == Some(Dock::Timeline));
+        let (keys, keys_in_field) = (self.read_keys(context), self.read_keys_in_field(context));
+        self.fulfil(keys);
+        self.preview.update(
+            context,
+            &mut self.workspace,
+            &self.graphics.renderer.gpu,
+            self.dock.open == Some(Dock::Timeline),
+        );
         self.show_panels(ui);
+        self.fulfil(keys_in_field);
         CentralPanel::default().frame(egui::Frame::NONE).show(ui, |ui| self.show_viewport(ui));
         let outcome = self.flows.show_dialog(&mut self.workspace);
         self.follow_up(outcome);
 
+        if self.viewport.navigator.mode != NavigationMode::Walk {
+            self.stop_recordings();
+        }
         // A drag of a field is one step, which ends with the button.
-        if !self.tools.is_busy() && !context.input(|input| input.pointer.any_down()) {
+        if !self.tools.is_busy()
+            && !self.recording.is_on(Record::Trail)
+            && !context.input(|input| input.pointer.any_down())
+        {
             self.workspace.commit();
         }
         if before.0 != self.workspace.document.revision || before.1 != self.workspace.selection {

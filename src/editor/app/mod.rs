@@ -2,6 +2,7 @@
 
 mod editor;
 mod frame;
+mod keys;
 mod perform;
 mod safekeeper;
 

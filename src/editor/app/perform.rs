@@ -6,7 +6,8 @@ use super::editor::Editor;
 use crate::editor::actions::{Action, Dock, Request, Requests, Tab};
 use crate::editor::dialogs::{Dialog, Import};
 use crate::editor::flows::Outcome;
-use crate::editor::model::{NoticeLevel, Workspace, edits};
+use crate::editor::model::kit::KitPiece;
+use crate::editor::model::{NoticeLevel, Record, Workspace, edits};
 use crate::editor::preview::PreviewMode;
 use crate::editor::tools::Tool;
 use crate::editor::viewport::NavigationMode;
@@ -26,6 +27,10 @@ impl Editor {
     }
 
     pub fn perform(&mut self, action: Action) {
+        // A walk that is still being recorded is unsaved work too.
+        if action.is_about_files() || matches!(action, Action::Undo | Action::Redo) {
+            self.stop_recordings();
+        }
         let Self { context, workspace, tools, viewport, preview, flows, .. } = self;
         if tools.is_busy() && action != Action::Escape {
             return;
@@ -129,6 +134,16 @@ impl Editor {
                 let mode = if viewport.navigator.mode == mode { NavigationMode::Orbit } else { mode };
                 viewport.navigator.set_mode(mode, &workspace.world, workspace.room());
                 preview.mode = PreviewMode::Off;
+                if mode == NavigationMode::Walk {
+                    tools.use_tool(Tool::Move);
+                }
+            }
+            Action::ToggleRecording(record) if self.recording.is_on(record) => self.stop_recording(record),
+            Action::ToggleRecording(record) => {
+                if viewport.navigator.mode != NavigationMode::Walk {
+                    self.perform(Action::ToggleNavigation(NavigationMode::Walk));
+                }
+                self.recording.start(record);
             }
             Action::ToggleGrid => viewport.options.grid ^= true,
             Action::LookThrough => {
@@ -159,16 +174,31 @@ impl Editor {
             }
             Action::PickHidden(portal) => tools.pick_for(portal),
             Action::SetToolSettings(settings) => tools.settings = settings,
-            Action::UsePrefab(name) => (tools.settings.prefab, tools.settings.maker) = (name, None),
+            Action::UsePrefab(name) => {
+                (self.inspector.prefab, tools.settings.maker) = (Some(name.clone()), None);
+                tools.settings.prefab = name;
+            }
+            Action::UsePiece(piece) => {
+                // Kits are made for a grid, so the first piece turns snapping on.
+                let last = tools.settings.piece.take();
+                tools.settings.snaps |= last.is_none();
+                tools.settings.piece = Some(KitPiece { turn: last.map_or(0.0, |last| last.turn), ..*piece });
+                self.perform(Action::UseTool(Tool::Place));
+            }
+            Action::TurnPiece(degrees) => {
+                if let Some(piece) = &mut tools.settings.piece {
+                    piece.turn = (piece.turn + degrees).rem_euclid(360.0);
+                }
+            }
             Action::SetViewOptions(options) => viewport.options = options,
-            Action::Preview(command) => preview.obey(command, context, workspace, &self.graphics.renderer.gpu),
+            Action::Preview(command) => preview.obey(command),
             Action::ApplyLook { name, style, nodes } => {
                 let applied = edits::apply_style(workspace, name, &style, &nodes);
                 self.perform(Action::Inspect(Tab::Style, applied));
             }
             Action::ToggleDock(dock) => self.dock.open = Some(dock).filter(|_| self.dock.open != Some(dock)),
-            Action::ToggleCoverage(portal) => {
-                preview.mapped = Some(portal).filter(|portal| preview.mapped.as_ref() != Some(portal))
+            Action::ToggleCoverage(mapped) => {
+                preview.mapped = Some(mapped).filter(|mapped| preview.mapped.as_ref() != Some(mapped))
             }
             Action::DrawPrefab => {
                 if let Some(name) =
@@ -201,6 +231,17 @@ impl Editor {
         }
     }
 
+    fn stop_recording(&mut self, record: Record) {
+        if let Some(camera) = self.recording.stop(record, &mut self.workspace) {
+            (self.preview.camera, self.dock.open) = (Some(camera), Some(Dock::Timeline));
+        }
+    }
+
+    pub fn stop_recordings(&mut self) {
+        self.stop_recording(Record::Trail);
+        self.stop_recording(Record::Rail);
+    }
+
     pub fn follow_up(&mut self, outcome: Option<Outcome>) {
         match outcome {
             None => {}
@@ -210,6 +251,10 @@ impl Editor {
                 self.safekeeper.take_over(*recovered);
             }
             Some(Outcome::Import(path, import)) => self.import(&path, *import),
+            Some(Outcome::Kit(source)) => {
+                self.dock.kit.open(source);
+                self.dock.open = Some(Dock::Kit);
+            }
             Some(Outcome::Quit) => {
                 self.safekeeper.discard();
                 self.close();
@@ -220,9 +265,12 @@ impl Editor {
     fn import(&mut self, path: &str, import: Import) {
         let workspace = &mut self.workspace;
         match import {
-            Import::Model { model, is_ground, is_split, scale } => {
-                edits::import_model(workspace, path, &model, is_ground, is_split, scale);
-                self.look_at_import();
+            Import::Model { model, is_ground, is_split, scale, pivot } => {
+                let position = pivot.map(|pivot| self.viewport.focus(workspace) - pivot * scale);
+                edits::import_model(workspace, path, &model, is_ground, is_split, scale, position);
+                if position.is_none() {
+                    self.look_at_import();
+                }
             }
             Import::Heightmap { size, height } => {
                 edits::import_heightmap(workspace, path, size, height);

@@ -43,7 +43,7 @@ pub enum Answer {
     DiscardRecovered(Box<Recovered>),
 }
 
-const CONTROLS: [(&str, &str); 9] = [
+const CONTROLS: [(&str, &str); 11] = [
     ("Orbit", "Middle drag, Alt+drag, or two fingers"),
     ("Pan", "The same, with Shift"),
     ("Zoom", "Wheel, pinch, or Ctrl and two fingers"),
@@ -51,6 +51,8 @@ const CONTROLS: [(&str, &str); 9] = [
     ("Select", "Click, or drag a box; Shift adds"),
     ("Tools", "W move, E rotate, R scale, T path, O hole, P portal"),
     ("Anchors", "Drag over the ground; with Shift, vertically"),
+    ("Kit", "Click a piece, then click or drag in the view; R turns it"),
+    ("Walk", "Shift+G, then WASD; R records a rail, T leaves a trail"),
     ("Snap", "Hold Ctrl while dragging"),
     ("Cancel", "Esc ends a drag, then the tool, then the selection"),
 ];

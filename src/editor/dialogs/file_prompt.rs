@@ -18,7 +18,7 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(900);
 impl FilePurpose {
     fn verb(&self) -> &'static str {
         match self {
-            Self::Open => "Open",
+            Self::Open | Self::KitFolder | Self::KitFile => "Open",
             Self::SaveAs => "Save",
             Self::Import => "Import",
             Self::Export(_) => "Export",
@@ -32,7 +32,8 @@ impl FilePurpose {
         match self {
             Self::Open | Self::SaveAs => vec!["ron"],
             Self::Export(extension) => vec![extension],
-            Self::Pack | Self::Godot => Vec::new(),
+            Self::Pack | Self::Godot | Self::KitFolder => Vec::new(),
+            Self::KitFile => MODEL_EXTENSIONS.to_vec(),
             Self::Texture(_) => PICTURE_EXTENSIONS.to_vec(),
             Self::Import | Self::Relink(_) => {
                 [&MODEL_EXTENSIONS[..], &PICTURE_EXTENSIONS, &RAW_EXTENSIONS, &["svg"]].concat()
@@ -84,7 +85,7 @@ impl FilePrompt {
         let dialog = rfd::AsyncFileDialog::new().set_title(self.purpose.verb()).set_directory(folder);
         let filtered = || dialog.clone().add_filter("Supported files", &extensions);
         let choice: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose {
-            FilePurpose::Pack => Box::pin(dialog.clone().pick_folder()),
+            FilePurpose::Pack | FilePurpose::KitFolder => Box::pin(dialog.clone().pick_folder()),
             FilePurpose::Godot => Box::pin(dialog.clone().pick_file()),
             _ if self.purpose.writes_file() => Box::pin(filtered().set_file_name(name).save_file()),
             _ => Box::pin(filtered().pick_file()),
@@ -121,6 +122,7 @@ impl FilePrompt {
         }
         ui.heading(match self.purpose {
             FilePurpose::Pack => "Pack into a folder",
+            FilePurpose::KitFolder => "Open a folder of models",
             FilePurpose::Godot => "Where is the Godot program?",
             FilePurpose::Export("tscn") => "Export into a Godot project",
             _ => self.purpose.verb(),
@@ -149,6 +151,8 @@ impl FilePrompt {
         let path = self.path();
         let is_usable = if self.purpose == FilePurpose::Pack {
             !path.is_file()
+        } else if self.purpose == FilePurpose::KitFolder {
+            path.is_dir()
         } else if self.purpose.writes_file() {
             !path.is_dir() && !self.typed().1.is_empty()
         } else {

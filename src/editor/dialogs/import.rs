@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use egui::Ui;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::answer::{Reply, buttons};
+use crate::editor::model::kit::{self, KitPiece};
 use crate::editor::theme::{ERROR, WARNING};
 use crate::editor::widgets::{Form, part_picker};
 use crate::files;
-use crate::geometry::Bounds;
 use crate::import::{self, Drawing, Heightmap, ImportError, Library, MODEL_EXTENSIONS, Model};
 use crate::scene::{Prefab, PrefabShape, fields};
 
@@ -17,16 +17,31 @@ const IMPORT_SCALE: fields::Field = fields::Field::unnamed("×", 1e-4, 1e4, 0.01
 
 /// How a file is to come in.
 pub enum Import {
-    Model { model: Arc<Model>, is_ground: bool, is_split: bool, scale: f64 },
-    Heightmap { size: DVec2, height: f64 },
-    Trails { drawing: Arc<Drawing>, width: f64 },
+    /// With a `pivot`, that point of it goes in the middle of the view. Without, it keeps the file's coordinates.
+    Model {
+        model: Arc<Model>,
+        is_ground: bool,
+        is_split: bool,
+        scale: f64,
+        pivot: Option<DVec3>,
+    },
+    Heightmap {
+        size: DVec2,
+        height: f64,
+    },
+    Trails {
+        drawing: Arc<Drawing>,
+        width: f64,
+    },
     Prefab(Prefab),
 }
 
 pub struct ImportPrompt {
     /// As the scene will name it.
     pub path: String,
-    is_ground: bool,
+    /// Until the user sets them, these two follow from the model's size and shape.
+    is_ground: Option<bool>,
+    is_in_place: Option<bool>,
     is_split: bool,
     scale: f64,
     /// For a heightmap; its shape is known once it has loaded.
@@ -44,7 +59,8 @@ impl ImportPrompt {
         let shape = PrefabShape::svg(path.clone(), 0.3);
         Self {
             path,
-            is_ground: true,
+            is_ground: None,
+            is_in_place: None,
             is_split: false,
             scale: 1.0,
             extent: None,
@@ -86,14 +102,8 @@ impl ImportPrompt {
     fn model(&mut self, form: &mut Form, library: &Library) -> import::Result<Reply<Import>> {
         let model = library.get::<Model>(&self.path)?;
         let triangles: usize = model.parts.iter().map(|part| part.mesh.triangles.len()).sum();
-        let size = model
-            .parts
-            .iter()
-            .map(|part| part.mesh.bounds.transformed(&part.model_from_mesh))
-            .collect::<Bounds>()
-            .size()
-            .max(glam::DVec3::ZERO)
-            * self.scale;
+        let piece = KitPiece::of(self.path.as_ref(), &model, None);
+        let size = piece.as_ref().map_or(DVec3::ZERO, |piece| piece.bounds.size() * self.scale);
         form.ui.label(format!("{triangles} triangles, {:.1} × {:.1} × {:.1} m", size.x, size.y, size.z));
         for warning in model.warnings.iter().take(4) {
             form.note(WARNING, warning);
@@ -103,17 +113,24 @@ impl ImportPrompt {
         {
             return Ok(Reply::Chosen(Import::Prefab(Prefab::new(PrefabShape::Mesh { file: self.path.clone() }))));
         }
-        form.toggle("As ground", "Trails land on it, and holes cut it.", &mut self.is_ground);
+        let mut ask = |label: &str, tip: &str, answer: &mut Option<bool>, guess: bool| {
+            let mut value = answer.unwrap_or(guess);
+            form.toggle(label, tip, &mut value);
+            *answer = Some(value).filter(|&value| answer.is_some() || value != guess);
+            value
+        };
+        let is_ground = piece.as_ref().is_some_and(|piece| kit::looks_like_ground(&piece.name, size));
+        let is_ground = ask("As ground", "Trails land on it, and holes cut it.", &mut self.is_ground, is_ground);
+        let tip = "Keep the file's coordinates, as a whole level should. Off: set it down in the middle of the view.";
+        let is_in_place = ask("In place", tip, &mut self.is_in_place, kit::is_level(size));
+        let pivot = piece.filter(|_| !is_in_place).map(|piece| piece.pivot);
         form.toggle(
             "Split into parts",
             "A node for each part, so that one building can be hidden or made an occluder.",
             &mut self.is_split,
         );
         form.number("Scale", "Use 0.01 for a model made in centimetres.", &mut self.scale, &IMPORT_SCALE);
-        Ok(confirm(
-            form.ui,
-            Import::Model { model, is_ground: self.is_ground, is_split: self.is_split, scale: self.scale },
-        ))
+        Ok(confirm(form.ui, Import::Model { model, is_ground, is_split: self.is_split, scale: self.scale, pivot }))
     }
 
     fn heightmap(&mut self, form: &mut Form, library: &Library) -> import::Result<Reply<Import>> {

@@ -18,6 +18,8 @@ pub enum Outcome {
     Open(Box<Document>),
     Recover(Box<Recovered>),
     Import(String, Box<Import>),
+    /// A folder or a model.
+    Kit(PathBuf),
     Quit,
 }
 
@@ -182,10 +184,27 @@ impl Flows {
         self.dialog = Some(Dialog::File(Box::new(prompt), then));
     }
 
-    /// The next of the dropped files. A scene is opened, and anything else imported.
+    /// Files that were copied in a file manager come in as if they were dropped. False if the text is not such a list.
+    pub fn take_pasted_files(&mut self, text: &str) -> bool {
+        let path = |line: &str| match line.strip_prefix("file://") {
+            Some(encoded) => PathBuf::from(&*percent_encoding::percent_decode_str(encoded).decode_utf8_lossy()),
+            None => PathBuf::from(line.trim_matches('"')),
+        };
+        let pasted = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(path);
+        let files: Option<Vec<_>> = pasted.map(|file| (file.is_absolute() && file.exists()).then_some(file)).collect();
+        self.waiting_files.extend(files.iter().flatten().cloned());
+        self.context.request_repaint();
+        files.is_some_and(|files| !files.is_empty())
+    }
+
+    /// The next of the dropped files. A scene is opened, a folder is a kit, and anything else is imported.
     pub fn take_waiting_file(&mut self, workspace: &mut Workspace) -> Option<Outcome> {
         let file = self.waiting_files.pop_front()?;
-        let purpose = if files::extension(&file) == "ron" { FilePurpose::Open } else { FilePurpose::Import };
+        let purpose = match files::extension(&file).as_str() {
+            _ if file.is_dir() => FilePurpose::KitFolder,
+            "ron" => FilePurpose::Open,
+            _ => FilePurpose::Import,
+        };
         self.use_file(workspace, purpose, file, None)
     }
 
@@ -204,6 +223,7 @@ impl Flows {
             FilePurpose::SaveAs if is_own_file => return self.save(workspace, then),
             FilePurpose::SaveAs => return self.save_now(workspace, &file, then),
             FilePurpose::Import => self.dialog = Some(Dialog::Import(Box::new(ImportPrompt::new(named)))),
+            FilePurpose::KitFolder | FilePurpose::KitFile => return Some(Outcome::Kit(files::resolved(&file))),
             FilePurpose::Relink(old) => edits::relink(workspace, &old, &named),
             FilePurpose::Texture(object) => workspace.edit_node("Change texture", &object, |node| {
                 if let Kind::Object(object) = &mut node.kind {

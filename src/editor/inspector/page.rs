@@ -2,6 +2,7 @@ use egui::Ui;
 
 use crate::editor::actions::{Action, FilePurpose, Requests};
 use crate::editor::model::Workspace;
+use crate::editor::preview::Mapped;
 use crate::editor::widgets::Form;
 use crate::world::Sight;
 
@@ -11,7 +12,7 @@ pub struct Page<'a> {
     pub sight: &'a Sight,
     pub picking_for: Option<&'a str>,
     /// The portal whose coverage map is shown.
-    pub mapped: Option<&'a str>,
+    pub mapped: Option<&'a Mapped>,
     pub requests: Requests,
 }
 

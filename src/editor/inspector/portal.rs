@@ -2,9 +2,11 @@ use glam::DVec2;
 
 use super::page::Page;
 use crate::editor::actions::Action;
+use crate::editor::model::edits;
+use crate::editor::preview::Mapped;
 use crate::editor::theme;
 use crate::editor::widgets::Form;
-use crate::scene::{Cast, Portal, Window, fields};
+use crate::scene::{Cast, Color, Portal, Window, fields};
 use crate::world::NodeId;
 
 pub fn show(form: &mut Form, page: &mut Page, id: NodeId, portal: &mut Portal) {
@@ -69,13 +71,24 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, portal: &mut Portal) {
         );
         let tip = "What it hides dissolves while the camera is within this of a change. At 0 it pops.";
         form.number("Blend", tip, &mut portal.blend, fields::BLEND);
-        let map = form.ui.add(egui::Button::new("Coverage map").selected(page.mapped == Some(name)));
-        if map.on_hover_text("Colour the ground by this portal's state for a walker there.").clicked() {
-            page.requests.act(Action::ToggleCoverage(name.to_owned()));
-        }
+        form.ui.horizontal(|ui| {
+            for (label, tip, with_pops) in [
+                ("Coverage map", "Colour the ground by this portal's state for a walker there.", false),
+                ("Pop map", "Colour its borders by how much of the picture jumps for a walker who crosses them.", true),
+            ] {
+                let mapped = Mapped { portal: name.to_owned(), with_pops };
+                if ui.add(egui::Button::new(label).selected(page.mapped == Some(&mapped))).on_hover_text(tip).clicked()
+                {
+                    page.requests.act(Action::ToggleCoverage(mapped));
+                }
+            }
+        });
     });
     form.section("Window", true, |form| {
         form.pair("Size", "Width and height.", &mut portal.size, fields::SIZE);
+        if form.ui.button("Clear the wall").on_hover_text("Bring it in front of any bricks that stick out.").clicked() {
+            page.requests.edit(edits::clear_the_wall);
+        }
         let diamond = vec![DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y];
         let windows = [
             (Window::Rectangle, "Rectangle"),
@@ -90,7 +103,13 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, portal: &mut Portal) {
             Window::Svg { file } => page.file(form, "File", "Relative to the scene.", file),
             Window::Rectangle | Window::Ellipse | Window::Arch => {}
         }
-        form.optional_color("Background", "Behind its contents. Off: the scene's.", &mut portal.background, 0x3b2f63);
+        form.optional_color(
+            "Background",
+            "Behind its contents. Off: the scene's.",
+            &mut portal.background,
+            edits::NEW_BACKGROUND,
+        );
+        let was_linked = portal.link.is_some();
         let others = || world.portals.iter().filter(|other| other.node != id).map(|other| world.name(other.node));
         form.name(
             "Link",
@@ -100,6 +119,8 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, portal: &mut Portal) {
             others,
         );
         if portal.link.is_some() {
+            // A new portal's background would stand in for the far side's sky.
+            portal.background.take_if(|color| !was_linked && *color == Color::hex(edits::NEW_BACKGROUND));
             form.number("Recursion", "How many links deep one sees.", &mut portal.recursion, fields::RECURSION);
         } else {
             page.button(

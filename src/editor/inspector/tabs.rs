@@ -5,6 +5,7 @@ use super::thumbnail::Thumbnail;
 use super::{medium, node, prefab, settings, style};
 use crate::editor::actions::{Requests, Tab};
 use crate::editor::model::Workspace;
+use crate::editor::preview::Mapped;
 use crate::editor::theme;
 use crate::editor::widgets::Form;
 use crate::render::Gpu;
@@ -48,7 +49,7 @@ impl Inspector {
         workspace: &Workspace,
         sight: &Sight,
         picking_for: Option<&str>,
-        mapped: Option<&str>,
+        mapped: Option<&Mapped>,
         gpu: &Gpu,
     ) -> Requests {
         if self.selection != workspace.selection.nodes {

@@ -2,6 +2,7 @@
 
 use egui::{Panel, RichText, Ui};
 
+use super::kit_shelf::KitShelf;
 use super::looks::Looks;
 use super::prefab_shelf::PrefabShelf;
 use super::snapshots::Snapshots;
@@ -9,6 +10,7 @@ use super::timeline::Timeline;
 use super::{history, problems};
 use crate::editor::actions::{Action, Dock, Requests};
 use crate::editor::model::Workspace;
+use crate::editor::model::kit::KitPiece;
 use crate::editor::preview::Preview;
 use crate::editor::theme::severity_color;
 use crate::render::Renderer;
@@ -18,6 +20,7 @@ use crate::world::Viewpoint;
 pub struct DockPanels {
     pub open: Option<Dock>,
     pub snapshots: Snapshots,
+    pub kit: KitShelf,
     timeline: Timeline,
     looks: Looks,
     shelf: PrefabShelf,
@@ -30,15 +33,25 @@ pub struct DockInputs<'a> {
     pub viewpoint: Option<Viewpoint>,
     /// For new prints.
     pub prefab: &'a str,
+    /// The one that is being placed.
+    pub piece: Option<&'a KitPiece>,
 }
 
 impl DockPanels {
     pub fn show(&mut self, ui: &mut Ui, inputs: &DockInputs, renderer: &mut Renderer) -> Requests {
-        let (&DockInputs { workspace, preview, viewpoint, prefab }, mut requests) = (inputs, Requests::default());
+        let (&DockInputs { workspace, preview, viewpoint, prefab, piece }, mut requests) =
+            (inputs, Requests::default());
         Panel::bottom("dock tabs").show(ui, |ui| {
             ui.horizontal(|ui| {
-                for dock in [Dock::Timeline, Dock::Looks, Dock::Prefabs, Dock::Problems, Dock::Snapshots, Dock::History]
-                {
+                for dock in [
+                    Dock::Kit,
+                    Dock::Timeline,
+                    Dock::Looks,
+                    Dock::Prefabs,
+                    Dock::Problems,
+                    Dock::Snapshots,
+                    Dock::History,
+                ] {
                     let title = match workspace.problems.first().filter(|_| dock == Dock::Problems) {
                         Some(worst) => RichText::new(format!("Problems ({})", workspace.problems.len()))
                             .color(severity_color(worst.severity)),
@@ -60,6 +73,7 @@ impl DockPanels {
             let shown = egui::ScrollArea::vertical().id_salt(dock as u8).auto_shrink(false).show(ui, |ui| match dock {
                 Dock::Timeline => self.timeline.show(ui, preview, &workspace.world),
                 Dock::Looks => self.looks.show(ui, workspace, viewpoint, renderer),
+                Dock::Kit => self.kit.show(ui, &renderer.gpu, piece),
                 Dock::Prefabs => self.shelf.show(ui, workspace, prefab),
                 Dock::Problems => problems::show(ui, &workspace.problems),
                 Dock::Snapshots => self.snapshots.show(ui, workspace, &renderer.gpu),

@@ -1,21 +1,19 @@
 //! The gallery: the current view in each preset.
 
-use egui::{Sense, Ui, vec2};
+use egui::{Ui, vec2};
 use glam::UVec2;
 
 use crate::editor::actions::{Action, Requests};
 use crate::editor::model::Workspace;
-use crate::editor::theme::ACCENT;
-use crate::editor::widgets::texture_of;
+use crate::editor::widgets::{CAPTION_HEIGHT, texture_of, tile};
 use crate::geometry::Revision;
 use crate::render::{Canvas, Renderer, Shot};
 use crate::scene::{Style, presets};
-use crate::world::Viewpoint;
+use crate::world::{NodeId, Viewpoint};
 
 const SIZE: egui::Vec2 = vec2(176.0, 104.0);
 /// Thumbnails are drawn this much larger, so that their lines are in proportion.
 const SHARPNESS: f32 = 2.0;
-const CAPTION_HEIGHT: f32 = 18.0;
 const REST_SECONDS: f64 = 0.3;
 
 #[derive(Default)]
@@ -24,7 +22,8 @@ pub struct Looks {
     thumbnails: Vec<egui::TextureHandle>,
     /// How many of them show the view as it is now.
     fresh: usize,
-    view: Option<(Revision, Viewpoint)>,
+    /// With the nodes that the looks are tried on.
+    view: Option<(Revision, Viewpoint, Vec<NodeId>)>,
     changed_at: f64,
     styles_selection: bool,
 }
@@ -67,23 +66,12 @@ impl Looks {
         let size = thumbnail_size(ui.available_width());
         ui.horizontal_wrapped(|ui| {
             for (index, (name, style)) in looks.iter().enumerate() {
-                let (rect, response) = ui.allocate_exact_size(size + vec2(0.0, CAPTION_HEIGHT), Sense::CLICK);
-                response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, name));
-                let picture = rect.with_max_y(rect.top() + size.y);
-                ui.painter().rect_filled(picture, 3.0, ui.visuals().extreme_bg_color);
-                if let Some(texture) = self.thumbnails.get(index) {
-                    egui::Image::new(texture).corner_radius(3.0).paint_at(ui, picture);
-                }
-                if in_use.as_deref().unwrap_or("no lines") == *name || response.hovered() {
-                    ui.painter().rect_stroke(picture, 3.0, (2.0, ACCENT), egui::StrokeKind::Inside);
-                }
-                ui.painter().text(
-                    rect.center_bottom(),
-                    egui::Align2::CENTER_BOTTOM,
-                    name,
-                    egui::FontId::proportional(13.0),
-                    ui.visuals().text_color(),
-                );
+                let response =
+                    tile(ui, size, name, name, in_use.as_deref().unwrap_or("no lines") == *name, |ui, rect| {
+                        if let Some(texture) = self.thumbnails.get(index) {
+                            egui::Image::new(texture).corner_radius(3.0).paint_at(ui, rect);
+                        }
+                    });
                 if response.clicked() && index == 0 && nodes.is_empty() {
                     requests.edit(|workspace| _ = workspace.edit("Remove outlines", |scene| scene.style = None));
                 } else if response.clicked() {
@@ -103,9 +91,11 @@ impl Looks {
         renderer: &mut Renderer,
         looks: &[(&str, Style)],
     ) {
-        let (now, view) = (ui.input(|input| input.time), Some((workspace.world.revision, viewpoint)));
-        if std::mem::replace(&mut self.view, view) != view {
-            (self.fresh, self.changed_at) = (0, now);
+        let selected = workspace.selection.nodes.iter().filter(|_| self.styles_selection);
+        let tried_on = &Vec::from_iter(selected.filter_map(|name| workspace.world.id(name)));
+        let (now, view) = (ui.input(|input| input.time), Some((workspace.world.revision, viewpoint, tried_on.clone())));
+        if self.view != view {
+            (self.view, self.fresh, self.changed_at) = (view, 0, now);
         }
         let Some((_, style)) = looks.get(self.fresh) else { return };
         if now < self.changed_at + REST_SECONDS || ui.input(|input| input.pointer.any_down()) {
@@ -114,7 +104,7 @@ impl Looks {
         let size = UVec2::new((SIZE.x * SHARPNESS) as u32, (SIZE.y * SHARPNESS) as u32);
         renderer.draw(
             &mut self.canvas,
-            &Shot { tried_style: Some(style), scale: 0.7, ..Shot::new(&workspace.world, viewpoint, size) },
+            &Shot { tried_style: Some(style), tried_on, scale: 0.7, ..Shot::new(&workspace.world, viewpoint, size) },
             0,
         );
         if let Ok(picture) = self.canvas.read_picture(&renderer.gpu) {

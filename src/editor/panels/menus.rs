@@ -2,8 +2,8 @@ use clap::ValueEnum;
 use egui::{Button, Ui};
 use glam::DVec3;
 
-use crate::editor::actions::{Action, FilePurpose, Leave, Requests};
-use crate::editor::model::{EXAMPLES, Primitive, Workspace};
+use crate::editor::actions::{Action, Dock, FilePurpose, Leave, Requests};
+use crate::editor::model::{EXAMPLES, Primitive, Record, Workspace};
 use crate::editor::tools::Tool;
 use crate::editor::viewport::{NavigationMode, Options};
 use crate::render::{HoleMode, Pass};
@@ -102,10 +102,12 @@ impl Menu<'_> {
         ] {
             self.item(ui, label, Action::Add(primitive));
         }
+        self.item(ui, "Pieces of a kit", Action::ShowDock(Dock::Kit));
         self.item(ui, "Model, picture or SVG…", Action::ChooseFile(FilePurpose::Import));
         ui.separator();
         self.item(ui, "Camera from this view", Action::AddCamera);
         self.item(ui, "Camera on a rail", Action::AddRail);
+        self.item(ui, "Rail recorded from a walk", Action::ToggleRecording(Record::Rail));
     }
 
     fn view(&mut self, ui: &mut Ui, options: &mut Options) {

@@ -2,9 +2,11 @@
 
 mod dock;
 mod history;
+mod kit_shelf;
 mod layers;
 mod looks;
 mod menus;
+mod pop_viewer;
 mod prefab_shelf;
 mod problems;
 mod snapshots;

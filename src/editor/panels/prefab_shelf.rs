@@ -1,11 +1,11 @@
 //! Prefabs as thumbnails.
 
-use egui::{Sense, Ui, accesskit::Role, vec2};
+use egui::{Ui, vec2};
 
 use crate::editor::actions::{Action, FilePurpose, Requests, Tab};
 use crate::editor::model::Workspace;
-use crate::editor::theme::ACCENT;
 use crate::editor::widgets::outlines::{INK, SAND, filled, fitting, paint};
+use crate::editor::widgets::tile;
 use crate::geometry::{Outline, Revision};
 use crate::scene::Kind;
 use crate::world::Cutter;
@@ -38,31 +38,19 @@ impl PrefabShelf {
             if ui.button("From an SVG, a picture or a model…").clicked() {
                 requests.act(Action::ChooseFile(FilePurpose::Import));
             }
-            ui.weak("A click picks the prefab for new prints, and for the selected trail.");
+            ui.weak("A click picks it for new prints and the selected trail. A double click edits it.");
         });
         ui.horizontal_wrapped(|ui| {
             for (name, outline, mesh) in &self.outlines {
-                let (rect, response) = ui.allocate_exact_size(vec2(88.0, 106.0), Sense::CLICK);
-                response.widget_info(|| egui::WidgetInfo::labeled(Role::Button, true, format!("Prefab {name}")));
-                let tile = rect.with_max_y(rect.top() + 88.0);
-                ui.painter().rect(
-                    tile,
-                    4.0,
-                    SAND,
-                    (if chosen == name || response.hovered() { 3.0 } else { 0.0 }, ACCENT),
-                    egui::StrokeKind::Inside,
-                );
-                paint(ui, outline, mesh.clone(), fitting(outline, tile.shrink(9.0)), INK);
-                ui.painter().with_clip_rect(rect).text(
-                    rect.center_bottom(),
-                    egui::Align2::CENTER_BOTTOM,
-                    name,
-                    egui::FontId::proportional(13.0),
-                    ui.visuals().text_color(),
-                );
-                if response.clicked() {
-                    requests.act(Action::UsePrefab(name.clone()));
+                let response =
+                    tile(ui, vec2(88.0, 88.0), name, &format!("Prefab {name}"), chosen == name, |ui, rect| {
+                        ui.painter().rect_filled(rect, 3.0, SAND);
+                        paint(ui, outline, mesh.clone(), fitting(outline, rect.shrink(9.0)), INK);
+                    });
+                if response.double_clicked() {
                     requests.act(Action::Inspect(Tab::Prefab, Some(name.clone())));
+                } else if response.clicked() {
+                    requests.act(Action::UsePrefab(name.clone()));
                     if let (Some(node), name) = (workspace.selection.nodes.last().cloned(), name.clone()) {
                         requests.edit(move |workspace| {
                             workspace.edit_node("Change prefab", &node, |node| {

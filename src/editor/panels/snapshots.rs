@@ -45,7 +45,7 @@ impl Snapshots {
                     snapshot::compare(&mut Renderer::new(gpu), &file, &world, progress)
                 }));
             }
-            if self.cases.iter().any(|case| !case.passes()) && ui.button("Accept all").clicked() {
+            if self.cases.iter().any(|case| !case.passes() || case.is_outdated) && ui.button("Accept all").clicked() {
                 accepted.extend(0..self.cases.len());
             }
         });
@@ -63,7 +63,14 @@ impl Snapshots {
                         && ui.small_button("Accept").on_hover_text("Make the new picture the reference.").clicked())
                     .then_some(index),
                 );
-                ui.label(if case.passes() { "as its reference".to_owned() } else { case.differences.join("; ") });
+                ui.label(match (case.passes(), case.is_outdated) {
+                    (true, false) => "as its reference".to_owned(),
+                    (true, true) => {
+                        "as its reference, whose facts are from an older version: accept to add the newer ones"
+                            .to_owned()
+                    }
+                    (false, _) => case.differences.join("; "),
+                });
             });
         }
         if let Err(error) = accepted.into_iter().try_for_each(|index| self.cases[index].accept()) {

@@ -1,12 +1,14 @@
 //! The transport, a band of states for each portal, and the pops.
 
-use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, accesskit::Role, pos2, vec2};
+use egui::{Align2, Color32, FontId, Rect, Sense, Ui, accesskit::Role, pos2, vec2};
 
+use super::pop_viewer::PopViewer;
 use crate::editor::actions::{Action, Requests};
+use crate::editor::model::Record;
+use crate::editor::pop_watch::PopCommand;
 use crate::editor::preview::{Preview, PreviewCommand, PreviewMode};
 use crate::editor::theme::{self, ACCENT, WARNING};
 use crate::editor::widgets::drag;
-use crate::editor::widgets::{picture_row, texture_of};
 use crate::scene::fields::Field;
 use crate::world::World;
 
@@ -15,8 +17,7 @@ const BAND_HEIGHT: f32 = 18.0;
 
 #[derive(Default)]
 pub struct Timeline {
-    /// The title and the pictures of the pop that is being looked at.
-    opened: Option<(String, [(&'static str, egui::TextureHandle); 2])>,
+    pops: PopViewer,
 }
 
 impl Timeline {
@@ -73,67 +74,33 @@ impl Timeline {
                 ui.selectable_value(&mut mode, PreviewMode::Through, "Through camera");
                 ui.separator();
                 commands.extend((mode != preview.mode).then_some(PreviewCommand::SetMode(mode)));
-                if preview.pops_job.as_ref().is_some_and(|job| job.show(ui, "Finding pops")) {
-                    commands.push(PreviewCommand::CancelPops);
+                if preview.pops.job.as_ref().is_some_and(|job| job.show(ui, "Finding pops")) {
+                    commands.push(PreviewCommand::Pops(PopCommand::Cancel));
                 }
                 let tip = "At each change, measure how much of the picture jumps.";
-                if preview.pops_job.is_none() && has_rail && ui.button("Find pops").on_hover_text(tip).clicked() {
-                    commands.push(PreviewCommand::FindPops);
+                if preview.pops.job.is_none() && has_rail && ui.button("Find pops").on_hover_text(tip).clicked() {
+                    commands.push(PreviewCommand::Pops(PopCommand::Find));
                 }
             }
         });
         if let Some((_, duration, true)) = rig {
             commands.extend(bands(ui, preview, duration).map(PreviewCommand::Scrub));
-            commands.extend(self.pops(ui, preview).map(PreviewCommand::Seek));
+            self.pops.show(ui, &preview.pops, &mut requests);
         } else {
             ui.weak("A camera on a rail shows here where each portal hides its nodes, and where they pop.");
-            if ui.button("Add a camera on a rail").clicked() {
-                requests.act(Action::AddRail);
-            }
+            ui.horizontal(|ui| {
+                if ui.button("Add a camera on a rail").clicked() {
+                    requests.act(Action::AddRail);
+                }
+                if ui.button("Record a walk as a rail").clicked() {
+                    requests.act(Action::ToggleRecording(Record::Rail));
+                }
+            });
         }
         for command in commands {
             requests.act(Action::Preview(command));
         }
         requests
-    }
-
-    /// Gives the time of the one that was clicked.
-    fn pops(&mut self, ui: &mut Ui, preview: &Preview) -> Option<f64> {
-        let mut seek = None;
-        if preview.pops.as_ref().is_some_and(Vec::is_empty) {
-            ui.weak("No portal hides or shows anything on this rail.");
-        }
-        for (pop, portal) in preview.pops.iter().flatten() {
-            let change = pop.change;
-            let flicker = if change.is_flicker() { ", and it flickers" } else { "" };
-            let words = format!(
-                "{:.2} s  {portal}: {} to {}. {:.1}% of the picture jumps{flicker}",
-                change.time, change.from, change.to, pop.percent
-            );
-            let text = if pop.percent >= 0.5 || change.is_flicker() {
-                RichText::new(&words).color(WARNING)
-            } else {
-                RichText::new(&words)
-            };
-            if ui.selectable_label(false, text).on_hover_text("Show both pictures").clicked() {
-                let [with, without] = pop.pictures.each_ref().map(|picture| texture_of(ui.ctx(), picture));
-                (self.opened, seek) =
-                    (Some((words, [("With its nodes", with), ("With them hidden", without)])), Some(change.time));
-            }
-        }
-
-        let mut is_open = preview.pops.is_some();
-        if let Some((title, pictures)) = &self.opened {
-            egui::Window::new(title)
-                .id(egui::Id::unique("pop"))
-                .open(&mut is_open)
-                .collapsible(false)
-                .default_width(760.0)
-                .default_pos([240.0, 90.0])
-                .show(ui.ctx(), |ui| picture_row(ui, pictures));
-        }
-        self.opened.take_if(|_| !is_open);
-        seek
     }
 }
 

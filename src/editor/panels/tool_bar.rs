@@ -1,7 +1,7 @@
 use egui::{Button, Ui};
 
 use crate::editor::actions::{Action, Requests};
-use crate::editor::model::Workspace;
+use crate::editor::model::{Record, Recording, Workspace};
 use crate::editor::tools::{Settings, Tool};
 use crate::editor::viewport::NavigationMode;
 use crate::editor::widgets::drag;
@@ -42,12 +42,20 @@ fn new_prints(ui: &mut Ui, workspace: &Workspace, tool: Tool, settings: &mut Set
     media.response.accessible_name("Medium of new prints").on_hover_text("What they are pressed into");
 }
 
-pub fn show(ui: &mut Ui, workspace: &Workspace, tool: Tool, current: &Settings, mode: NavigationMode) -> Requests {
+pub fn show(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    tool: Tool,
+    current: &Settings,
+    mode: NavigationMode,
+    recording: &Recording,
+) -> Requests {
     let (mut requests, mut settings) = (Requests::default(), current.clone());
     let mut toggle = |ui: &mut Ui, label: &str, tip: &str, is_on: bool, action: Action| {
+        let key = action.shortcut_text(ui.ctx());
         if ui
             .add(Button::selectable(is_on, label))
-            .on_hover_text(format!("{tip} ({})", action.shortcut_text(ui.ctx())))
+            .on_hover_text(if key.is_empty() { tip.to_owned() } else { format!("{tip} ({key})") })
             .clicked()
         {
             requests.act(action);
@@ -60,7 +68,11 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, tool: Tool, current: &Settings, 
             toggle(ui, label, tip, each == tool, Action::UseTool(each));
         }
         ui.separator();
-        if matches!(tool, Tool::Path | Tool::Hole) {
+        if let Some(piece) = settings.piece.as_mut().filter(|_| tool == Tool::Place) {
+            let turn = drag(ui, &mut piece.turn, &Field::unnamed("°", -360.0, 360.0, 1.0));
+            ui.add(turn).accessible_name("Turn").on_hover_text("Turn the piece (R)");
+            ui.toggle_value(&mut piece.is_ground, "Ground").on_hover_text("Trails land on it, and holes cut it");
+        } else if matches!(tool, Tool::Path | Tool::Hole) || mode == NavigationMode::Walk {
             new_prints(ui, workspace, tool, &mut settings);
         } else {
             ui.toggle_value(&mut settings.is_local, "Local").on_hover_text("Use the node's own axes, not the world's");
@@ -70,7 +82,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, tool: Tool, current: &Settings, 
             let step = match tool {
                 Tool::Rotate => drag(ui, &mut settings.snapping.degrees, &Field::unnamed("°", 0.1, 180.0, 0.2)),
                 Tool::Scale => drag(ui, &mut settings.snapping.factor, &Field::unnamed("×", 0.01, 10.0, 0.01)),
-                Tool::Move | Tool::Path | Tool::Hole | Tool::Portal => {
+                Tool::Move | Tool::Path | Tool::Hole | Tool::Portal | Tool::Place => {
                     drag(ui, &mut settings.snapping.metres, &Field::unnamed(" m", 0.001, 1000.0, 0.01))
                 }
             };
@@ -88,10 +100,18 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, tool: Tool, current: &Settings, 
         toggle(
             ui,
             "Walk",
-            "Walk at eye height, with the portals' rule live",
+            "Walk through the level and its portals, with their rule live",
             mode == NavigationMode::Walk,
             Action::ToggleNavigation(NavigationMode::Walk),
         );
+        if mode == NavigationMode::Walk {
+            for (label, tip, record) in [
+                ("Record rail", "Keep this walk as a camera's rail, for pops and snapshots (R)", Record::Rail),
+                ("Leave trail", "Lay prints behind you (T)", Record::Trail),
+            ] {
+                toggle(ui, label, tip, recording.is_on(record), Action::ToggleRecording(record));
+            }
+        }
         if workspace.entered.is_some() {
             toggle(ui, "Leave portal", "Back to the outside", true, Action::Enter(None));
         }

@@ -189,3 +189,22 @@ fn snapshots_are_run_and_accepted_in_their_panel() {
     session.press("Show");
     assert!(session.shows("pixels differ") && session.shows("Difference"));
 }
+
+#[test]
+fn saving_from_within_a_field_takes_what_was_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut session, file) = open(folder.path(), r#"(name: "ball", kind: Object(shape: Sphere(radius: 1)))"#);
+    session.press("ball");
+    for (field, typed, saved) in
+        [("Radius", "2.5", "radius: 2.5"), ("Hex", "F80", "#ff8800"), ("Object", "moon", "moon")]
+    {
+        session.press(field);
+        session.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        session.harness.event(egui::Event::Text(typed.to_owned()));
+        session.key(Modifiers::COMMAND, Key::S);
+        assert!(
+            fs::read_to_string(&file).unwrap().contains(saved) && !session.workspace().document.is_modified(),
+            "{field}"
+        );
+    }
+}

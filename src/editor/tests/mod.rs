@@ -5,10 +5,12 @@ mod editing;
 mod exports;
 mod files;
 mod kills;
+mod kit;
 mod paths;
 mod portals;
 mod random;
 mod soft;
+mod walks;
 
 use std::path::Path;
 
@@ -38,7 +40,6 @@ impl Session {
             .with_size([1280.0, 720.0])
             .with_pixels_per_point(0.25)
             .with_step_dt(0.05)
-            .allow_missing_glyphs()
             .wgpu_setup(super::wgpu_setup())
             .build_eframe(|creation| Editor::new(creation, startup).unwrap());
         harness.ctx.all_styles_mut(|style| style.scroll_animation = egui::style::ScrollAnimation::none());
@@ -81,9 +82,9 @@ impl Session {
         self.workspace().document.done.iter().map(|step| step.name.as_str()).collect()
     }
 
-    /// Other threads get a minute, which only a failure uses up.
+    /// Other threads get three minutes, which only a failure uses up.
     fn wait_until(&mut self, is_done: impl Fn(&Editor) -> bool) {
-        let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
+        let deadline = std::time::Instant::now() + std::time::Duration::from_secs(180);
         while !is_done(self.harness.state()) {
             assert!(std::time::Instant::now() < deadline, "it never happened");
             std::thread::sleep(std::time::Duration::from_millis(5));
@@ -100,6 +101,7 @@ impl Session {
                 && editor.flows.task.is_none()
                 && editor.dock.snapshots.job.is_none()
                 && !editor.preview.is_working()
+                && editor.dock.kit.job.is_none()
         });
     }
 

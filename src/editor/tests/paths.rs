@@ -158,3 +158,19 @@ fn a_pin_shields_the_prints_beyond_it_from_its_neighbour() {
     assert_near(anchor(&session, 0), [-4.0, 0.0, -3.0]);
     assert_eq!(beyond(&session), before);
 }
+
+#[test]
+fn an_anchor_behind_a_hill_cannot_be_grabbed_and_a_prefabs_thumbnail_leaves_the_tab_alone() {
+    let mut session = Session::with_nodes(
+        r#"(name: "hill", position: (0, 0, -3), kind: Object(shape: Sphere(radius: 4), ground: true)),
+        (name: "trail", kind: Trail(anchors: [(position: (-6, 0, 2)), (position: (-7, 0, -12)), (position: (0, 0, -12))]))"#,
+    );
+    session.press("trail");
+    session.click([-7.0, 0.0, -12.0]);
+    assert_eq!(session.workspace().selection.anchors, [1].into());
+    session.press("Prefabs");
+    session.press("Prefab paw");
+    assert!(session.trail().prefab == "paw" && session.editor().inspector.tab == crate::editor::actions::Tab::Node);
+    session.click([0.0, 0.0, -12.0]);
+    assert_eq!(session.workspace().selection.nodes, ["hill"]);
+}

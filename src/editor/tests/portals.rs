@@ -55,8 +55,8 @@ fn place_a_portal_tick_a_layer_scrub_the_rail_and_find_the_pops() {
     assert_eq!((session.editor().preview.time, hidden(&session).len()), (first.time, 0));
 
     session.press("Find pops");
-    let pops = session.editor().preview.pops.as_ref().unwrap();
-    assert!(pops.len() == 2 && pops.iter().all(|(pop, _)| pop.percent > 3.0));
+    let pops = session.editor().preview.pops.pops();
+    assert!(pops.len() == 2 && pops.iter().all(|pop| pop.percent > 3.0));
     session.press("Play");
     assert!(session.editor().preview.time > first.time);
 }
@@ -69,8 +69,12 @@ fn a_handle_resizes_a_portal_and_its_coverage_is_mapped() {
     assert_near(session.position("portal"), [-0.4, 1.1, -2.0]);
     session.press("Coverage map");
     let map = session.editor().preview.coverage.clone().unwrap();
-    let has = |wanted| map.cells.iter().any(|cell| cell[0].is_some_and(|(_, state)| state == wanted));
-    assert!(has(State::Clear) && has(State::Behind));
+    let has = |wanted| map.cells.iter().any(|cell| cell[0].is_some_and(|storey| storey.state == wanted));
+    assert!(has(State::Clear) && has(State::Behind) && map.worst_pop.is_none());
+    session.press("Pick nodes");
+    session.press("house");
+    session.press("Pop map");
+    assert!(session.editor().preview.coverage.as_ref().unwrap().worst_pop.unwrap().1 > 10.0);
 }
 
 #[test]
@@ -90,13 +94,45 @@ fn contents_are_dragged_in_and_edited_in_place() {
 }
 
 #[test]
-fn a_walker_keeps_to_eye_height_and_the_rule_follows() {
-    let mut session = with_portal();
-    session.press("Pick nodes");
-    session.press("house");
-    session.press("Walk");
-    assert_eq!(hidden(&session), ["house"]);
-    session.harness.key_down(Key::W);
-    session.wait_until(|editor| editor.viewport.navigator.position.z < -2.1);
-    assert!(hidden(&session).is_empty() && (session.editor().viewport.navigator.position.y - 1.7).abs() < 1e-6);
+fn a_pop_names_what_jumps_goes_stale_with_an_edit_and_is_cured_by_a_click() {
+    let door = r#"(name: "portal", position: (0, 1.1, -1.998), kind: Portal(size: (1.2, 2.2), hides: ["house"], max_distance: 8))"#;
+    let mut session = Session::with_nodes(&format!("{YARD}, {door}"));
+    session.press("Timeline");
+    session.press("Find pops");
+    let before = session.editor().preview.pops.pops()[0].percent;
+    session.press(&format!("5.28 s  portal: clear to far. {before:.1}% of the picture jumps"));
+    assert!(before > 5.0 && session.shows("house ") && session.shows("Red: objects"));
+    let cures = session.editor().preview.pops.cures.clone().unwrap();
+    let cure = cures.iter().find(|cure| matches!(cure.remedy, crate::pops::Remedy::Blend { .. })).unwrap();
+    session.click_at(session.widget(&format!("Apply: {}", cure.remedy)).rect().center(), Modifiers::NONE);
+    assert!(portal(&session).blend > 0.0 && session.steps() == [cure.remedy.to_string()]);
+    session.settle();
+    let watch = &session.editor().preview.pops;
+    assert!(!watch.is_stale && watch.opened_pop().unwrap().percent == cure.percent && cure.percent < 0.5);
+
+    session.harness.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+    session.harness.step();
+    assert!(session.shows("Stale") && session.editor().preview.pops.pops()[0].percent == cure.percent);
+    session.settle();
+    assert!(!session.shows("Stale") && session.editor().preview.pops.pops()[0].percent == before);
+}
+
+#[test]
+fn a_portal_stands_clear_of_the_bricks_that_stick_out_whichever_face_is_clicked() {
+    let brick = |x: f64, y: f64, depth: f64| {
+        format!(
+            r#"(name: "brick {x}", position: ({x}, {y}, -2), kind: Object(shape: Box(size: (0.2, 0.08, {depth}))))"#
+        )
+    };
+    let bricks = [brick(0.0, 1.0, 0.08), brick(0.4, 1.9, 0.14), brick(1.5, 0.5, 0.2)].join(",");
+    for click in [[0.0, 1.4, -2.0], [0.0, 1.04, -1.98]] {
+        let mut session = Session::with_nodes(&format!("{YARD}, {bricks}"));
+        session.key(Modifiers::NONE, Key::P);
+        session.click(click);
+        let node = session.scene().node("portal").unwrap().clone();
+        assert!(node.position.distance([0.0, 1.1, -1.928].into()) < 1e-3 && node.rotation.length() == 0.0, "{node:?}");
+        session.drag([0.6, 1.1, -1.928], [2.0, 1.1, -1.928]);
+        session.press("Clear the wall");
+        assert!((session.position("portal").z + 1.898).abs() < 1e-3);
+    }
 }

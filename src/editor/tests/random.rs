@@ -30,6 +30,8 @@ fn random_action(rng: &mut fastrand::Rng, node: Option<String>) -> Action {
         ToggleClosed,
         AddCamera,
         AddRail,
+        ToggleRecording(crate::editor::model::Record::Rail),
+        ToggleRecording(crate::editor::model::Record::Trail),
         Escape,
         FrameSelection,
         FrameAll,

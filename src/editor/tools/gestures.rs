@@ -13,6 +13,9 @@ use crate::editor::viewport::{Marks, Projection, miss_words};
 
 const DRAG_THRESHOLD: f32 = 4.0;
 
+/// The payload of a drag from the kit shelf. The piece is the one in the settings.
+pub struct Carried;
+
 enum Gesture {
     Idle,
     Pressed(Pos2),
@@ -112,6 +115,15 @@ impl Tools {
         if self.settings.medium.as_ref().is_some_and(|name| context.workspace.scene().medium(name).is_none()) {
             self.settings.medium = Settings::default().medium;
         }
+        if self.tool == Tool::Place && egui::DragAndDrop::has_payload_of_type::<Carried>(ui.ctx()) {
+            let at = ui.input(|input| input.pointer.latest_pos()).filter(|_| response.contains_pointer());
+            self.send(Event::Hover(at), context);
+            if let Some(at) = at.filter(|_| response.dnd_release_payload::<Carried>().is_some()) {
+                self.send(Event::Click(at, modifiers), context);
+                self.use_tool(Tool::Move);
+            }
+            return;
+        }
         let is_ours = response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped();
         // egui reports nothing for a drag that begins and ends within one slow frame.
         let is_over = response.hovered() && ui.input(|input| input.pointer.primary_released());
@@ -163,7 +175,7 @@ impl Tools {
 
     fn advance(&mut self, context: &mut Context, to: Pos2, modifiers: Modifiers) {
         self.pointer = to;
-        let snapping = (self.settings.snaps != modifiers.command).then_some(self.settings.snapping);
+        let snapping = self.settings.snapping_with(modifiers);
         if let Gesture::Pressed(from) = self.gesture
             && from.distance(to) > DRAG_THRESHOLD
         {

@@ -10,6 +10,7 @@ mod pace;
 mod path;
 mod pick_hidden;
 mod picking;
+mod place;
 mod portal;
 mod rotate;
 mod scale;
@@ -19,7 +20,7 @@ mod tool;
 mod transform;
 mod translate;
 
-pub use self::gestures::Tools;
+pub use self::gestures::{Carried, Tools};
 pub use self::settings::Settings;
 pub use self::state::Context;
 pub use self::tool::Tool;

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::state::Context;
 use crate::editor::model::{ActivePath, PrintId};
-use crate::editor::viewport::{Projection, surface_along};
+use crate::editor::viewport::{Cover, Projection, surface_along};
 use crate::geometry::Bounds;
 use crate::geometry::cast::Hit;
 use crate::scene::Kind;
@@ -139,11 +139,19 @@ impl Context<'_> {
         marked.or_else(|| print_within(trail, Bounds::around([self.solid_at(at)?.1.point]).grown(0.01)))
     }
 
+    pub fn shows_anchor(&self, path: &ActivePath, index: usize) -> bool {
+        self.workspace.selection.anchors.contains(&index)
+            || self.projection.cover(path, path.point(index)) != Cover::Buried
+    }
+
     pub fn anchor_at(&self, path: &ActivePath, at: Pos2) -> Option<usize> {
         let distances = path.anchors.iter().enumerate().filter_map(|(index, anchor)| {
             Some((self.projection.project(path.world_from_path.transform_point3(anchor.position))?.distance(at), index))
         });
-        distances.filter(|(distance, _)| *distance <= REACH).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+        distances
+            .filter(|&(distance, index)| distance <= REACH && self.shows_anchor(path, index))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, index)| index)
     }
 
     pub fn handle_at(&self, path: &ActivePath, at: Pos2) -> Option<(usize, Handle, DVec3)> {
@@ -164,7 +172,9 @@ impl Context<'_> {
                     * f64::from(REACH);
             hull.grown(margin).meets_segment(origin, origin + direction * FAR).then_some(())?;
             let (distance, along) = self.projection.nearest_on(&cubic.polyline(STEPS).collect::<Vec<_>>(), at)?;
-            (distance <= REACH - 3.0).then_some((distance, segment, (along / STEPS as f64).clamp(0.01, 0.99)))
+            let t = (along / STEPS as f64).clamp(0.01, 0.99);
+            (distance <= REACH - 3.0 && self.projection.cover(path, cubic.point(t)) != Cover::Buried)
+                .then_some((distance, segment, t))
         });
         places.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, segment, t)| (segment, t))
     }

@@ -1,3 +1,4 @@
+use crate::editor::model::kit::KitPiece;
 use crate::scene::{Anchors, Gait, Hole, Kind, Track, Trail, VEHICLES, WALKERS};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +20,8 @@ pub struct Settings {
     pub medium: Option<String>,
     /// A walker or a vehicle. With none, the Path tool lays prints of `prefab`.
     pub maker: Option<&'static str>,
+    /// For the Place tool.
+    pub piece: Option<KitPiece>,
 }
 
 impl Default for Settings {
@@ -31,11 +34,17 @@ impl Default for Settings {
             prefab: "boot".to_owned(),
             medium: Some("snow".to_owned()),
             maker: None,
+            piece: None,
         }
     }
 }
 
 impl Settings {
+    /// Holding Ctrl does the opposite of the tool bar.
+    pub fn snapping_with(&self, modifiers: egui::Modifiers) -> Option<Snapping> {
+        (self.snaps != modifiers.command).then_some(self.snapping)
+    }
+
     /// A new trail's settings: a walker's, or a stride that suits the chosen foot.
     pub fn new_trail(&self) -> Trail {
         let plain = Trail { prefab: self.prefab.clone(), medium: self.medium.clone(), ..Trail::new(Anchors::new()) };

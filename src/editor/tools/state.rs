@@ -17,6 +17,8 @@ pub struct Context<'a> {
     /// The nodes that are out of the picture, where the list has them.
     pub unseen: &'a [bool],
     pub skips_back_faces: bool,
+    /// As the keys have it now.
+    pub snapping: Option<Snapping>,
 }
 
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 use super::hole::HoleTool;
 use super::path::PathTool;
+use super::place::PlaceTool;
 use super::portal::PortalTool;
 use super::rotate::Rotate;
 use super::scale::Scale;
@@ -17,6 +18,8 @@ pub enum Tool {
     Path,
     Hole,
     Portal,
+    /// The kit shelf starts it, and it has no button.
+    Place,
 }
 
 impl Tool {
@@ -31,6 +34,7 @@ impl Tool {
             Self::Path => ("Path", "Draw a trail or a track, or the selected camera's rail"),
             Self::Hole => ("Hole", "Place single holes"),
             Self::Portal => ("Portal", "Place a portal"),
+            Self::Place => ("Place", "Place the chosen piece of the kit"),
         }
     }
 
@@ -38,7 +42,7 @@ impl Tool {
     pub(super) fn adds_things(self) -> bool {
         match self {
             Self::Move | Self::Rotate | Self::Scale => false,
-            Self::Path | Self::Hole | Self::Portal => true,
+            Self::Path | Self::Hole | Self::Portal | Self::Place => true,
         }
     }
 
@@ -50,6 +54,7 @@ impl Tool {
             Self::Path => Box::new(PathTool::Ready(None)),
             Self::Hole => Box::new(HoleTool::Ready),
             Self::Portal => Box::new(PortalTool::Ready),
+            Self::Place => Box::new(PlaceTool::Ready(None)),
         }
     }
 }

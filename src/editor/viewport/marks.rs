@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use egui::{Align2, Color32, FontId, Pos2, Shape, Stroke, vec2};
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 
-use super::projection::Projection;
+use super::projection::{Cover, Projection};
 use crate::editor::model::{ActivePath, Workspace};
 use crate::editor::theme::{self, ACCENT, ERROR, PATH, SHADE, WARNING};
 use crate::geometry::{Bounds, Cubic};
@@ -86,7 +86,21 @@ impl Marks<'_> {
         self.line(&ring(centre, normal, radius), width, color);
     }
 
+    /// The edges of a box.
+    pub fn cage(&mut self, bounds: Bounds, frame: &DAffine3, color: Color32) {
+        let corners = bounds.corners().map(|corner| frame.transform_point3(corner));
+        for (corner, axis) in (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, axis))) {
+            if corner & axis == 0 {
+                self.line(&[corners[corner], corners[corner | axis]], 1.3, color);
+            }
+        }
+    }
+
     pub fn curve(&mut self, cubics: impl Iterator<Item = Cubic>, width: f32, color: Color32) {
+        self.line(&self.points_on(cubics), width, color);
+    }
+
+    fn points_on(&self, cubics: impl Iterator<Item = Cubic>) -> Vec<DVec3> {
         let mut points = Vec::new();
         for cubic in cubics {
             let on_screen = cubic.hull_length()
@@ -95,11 +109,33 @@ impl Marks<'_> {
                 cubic.polyline(((on_screen / 10.0) as usize).clamp(1, 32)).skip(usize::from(!points.is_empty())),
             );
         }
-        self.line(&points, width, color);
+        points
+    }
+
+    fn curve_over_ground(&mut self, path: &ActivePath) {
+        let (points, mut last) =
+            (self.points_on(path.cubics().into_iter()), (Pos2::new(f32::MIN, f32::MIN), Cover::Open));
+        let mut cover_of = |point: &DVec3| {
+            // A cast for every few pixels is enough.
+            if let Some(at) = self.seen(*point).filter(|at| at.distance(last.0) > 4.0) {
+                last = (at, self.projection.cover(path, *point));
+            }
+            last.1
+        };
+        let (covers, mut start) = (Vec::from_iter(points.iter().map(&mut cover_of)), 0_usize);
+        for run in covers.chunk_by(PartialEq::eq) {
+            let line = &points[start.saturating_sub(1)..start + run.len()];
+            match run[0] {
+                Cover::Open => self.line(line, 2.0, PATH),
+                Cover::Veiled => self.line(line, 1.0, PATH.gamma_multiply(0.45)),
+                Cover::Buried => {}
+            }
+            start += run.len();
+        }
     }
 
     fn path(&mut self, path: &ActivePath, workspace: &Workspace) {
-        self.curve(path.cubics().into_iter(), 2.0, PATH);
+        self.curve_over_ground(path);
         let selected = &workspace.selection.anchors;
         for &index in selected.iter().take(32) {
             let point = path.point(index);
@@ -120,11 +156,17 @@ impl Marks<'_> {
                 continue;
             };
             last_drawn = at;
-            let fill = if selected.contains(&index) { ACCENT } else { Color32::WHITE };
+            let is_far = self.projection.metres_per_point(point) > 0.1;
+            let (fill, radius) = match self.projection.cover(path, point) {
+                _ if selected.contains(&index) => (ACCENT, 5.0),
+                Cover::Open => (Color32::WHITE, if is_far { 3.0 } else { 5.0 }),
+                Cover::Veiled => (Color32::from_white_alpha(110), 3.0),
+                Cover::Buried => continue,
+            };
             if anchor.is_pinned() {
-                self.square(point, 5.0, fill)
+                self.square(point, radius, fill)
             } else {
-                self.dot(point, 5.0, fill)
+                self.dot(point, radius, fill)
             }
             let pace_before = path.anchors[index.saturating_sub(1)].pace;
             let changes_pace = anchor.pace != pace_before || (index == 0 && anchor.pace != 1.0);

@@ -12,5 +12,5 @@ pub use self::live_picture::Graphics;
 pub use self::marks::{Marks, miss_words, ring};
 pub use self::navigation::NavigationMode;
 pub use self::options::Options;
-pub use self::projection::{Projection, surface_along};
+pub use self::projection::{Cover, Projection, surface_along};
 pub use self::view::Viewport;

@@ -6,12 +6,11 @@ use egui::{Key, PointerButton};
 use glam::{DQuat, DVec2, DVec3, EulerRot};
 
 use super::projection::Projection;
+use crate::editor::model::Stride;
 use crate::geometry::Bounds;
-use crate::world::{EYE_HEIGHT, Lens, RoomId, Viewpoint, World};
+use crate::world::{EYE_HEIGHT, Lens, RoomId, Viewpoint, WALKING_SPEED, Walker, World};
 
 const RADIANS_PER_POINT: f64 = 0.006;
-const WALKING_SPEED: f64 = 3.0;
-const STAIR: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NavigationMode {
@@ -31,6 +30,8 @@ pub struct Navigator {
     pub fov: f64,
     pub is_orthographic: bool,
     pub mode: NavigationMode,
+    /// It counts only in [`NavigationMode::Walk`].
+    pub walker: Walker,
 }
 
 impl Default for Navigator {
@@ -43,6 +44,7 @@ impl Default for Navigator {
             fov: 50.0,
             is_orthographic: false,
             mode: NavigationMode::Orbit,
+            walker: Walker::new(DVec3::ZERO, 0),
         }
     }
 }
@@ -122,7 +124,8 @@ impl Navigator {
                 .cast_down(self.position, 3.0 * EYE_HEIGHT)
                 .or_else(|| ground.cast(self.position, self.forward(), 1e7, |_| true).map(|(_, hit)| hit));
             let feet = floor.map_or(pivot, |hit| hit.point + hit.normal.with_y(0.0) * 0.5);
-            (self.position, self.pitch, self.distance) = (feet + DVec3::Y * EYE_HEIGHT, -0.1, 4.0);
+            self.walker = Walker::new(feet, room);
+            (self.position, self.pitch, self.distance) = (self.walker.eye(), -0.1, 4.0);
         }
     }
 
@@ -145,7 +148,8 @@ impl Navigator {
         (self.position, self.distance) = (towards + (self.position - towards) * factor, self.distance * factor);
     }
 
-    /// Follows the mouse, the trackpad and the keys. `surface` finds what lies under a point of the screen.
+    /// Follows the mouse, the trackpad and the keys. `surface` finds what lies under a point of the screen. Gives
+    /// the frame's stride, on a walk.
     pub fn steer(
         &mut self,
         ui: &egui::Ui,
@@ -153,7 +157,7 @@ impl Navigator {
         projection: &Projection,
         world: &World,
         surface: impl Fn(egui::Pos2) -> Option<DVec3>,
-    ) {
+    ) -> Option<Stride> {
         let (modifiers, seconds) = ui.input(|input| (input.modifiers, f64::from(input.stable_dt.min(0.25))));
         let drag = direction(response.drag_delta());
         let is_turning = response.dragged_by(PointerButton::Middle)
@@ -197,36 +201,42 @@ impl Navigator {
             self.look(drag * 0.6);
             self.is_orthographic &= drag == DVec2::ZERO;
         }
-        if (is_looking || self.mode != NavigationMode::Orbit) && !ui.ctx().text_edit_focused() && !modifiers.command {
-            let held =
-                |keys: &[Key]| f64::from(u8::from(ui.input(|input| keys.iter().any(|&key| input.key_down(key)))));
-            let right = held(&[Key::D, Key::ArrowRight]) - held(&[Key::A, Key::ArrowLeft]);
-            let wish = DVec3::new(
-                right,
-                held(&[Key::E]) - held(&[Key::Q]),
-                held(&[Key::S, Key::ArrowDown]) - held(&[Key::W, Key::ArrowUp]),
-            );
-            if wish != DVec3::ZERO {
-                self.advance(
-                    wish.normalize() * seconds * if modifiers.shift { 3.0 } else { 1.0 },
-                    world,
-                    projection.viewpoint.room,
-                );
+        let has_keys =
+            (is_looking || self.mode != NavigationMode::Orbit) && !ui.ctx().text_edit_focused() && !modifiers.command;
+        let held = |keys: &[Key]| f64::from(has_keys && ui.input(|input| keys.iter().any(|&key| input.key_down(key))));
+        let wish = DVec3::new(
+            held(&[Key::D, Key::ArrowRight]) - held(&[Key::A, Key::ArrowLeft]),
+            held(&[Key::E]) - held(&[Key::Q]),
+            held(&[Key::S, Key::ArrowDown]) - held(&[Key::W, Key::ArrowUp]),
+        );
+        if wish != DVec3::ZERO {
+            ui.ctx().request_repaint();
+        }
+        if self.mode == NavigationMode::Walk {
+            self.walker.room = projection.viewpoint.room;
+            let (before, speed) = (self.walker, WALKING_SPEED * if modifiers.shift { 2.0 } else { 1.0 });
+            let stride = self.walk(wish.with_y(0.0).normalize_or_zero() * speed, seconds, world);
+            if self.walker != before {
                 ui.ctx().request_repaint();
             }
+            return Some(stride);
         }
+        let way = wish.normalize_or_zero() * seconds * if modifiers.shift { 3.0 } else { 1.0 };
+        self.position += (self.orientation() * way.with_y(0.0) + DVec3::Y * way.y) * self.distance.clamp(3.0, 500.0);
+        None
     }
 
-    fn advance(&mut self, wish: DVec3, world: &World, room: RoomId) {
-        if self.mode != NavigationMode::Walk {
-            self.position +=
-                (self.orientation() * wish.with_y(0.0) + DVec3::Y * wish.y) * self.distance.clamp(3.0, 500.0);
-            return;
+    /// `velocity` is as the walker faces.
+    fn walk(&mut self, velocity: DVec3, seconds: f64, world: &World) -> Stride {
+        let from = self.walker.feet;
+        let carry = self.walker.walk(world, DQuat::from_rotation_y(self.yaw) * velocity, seconds);
+        if let Some(carry) = carry {
+            (self.yaw, self.pitch, _) = (DQuat::from_mat3(&carry.matrix3) * self.orientation()).to_euler(EulerRot::YXZ);
         }
-        self.position += DQuat::from_rotation_y(self.yaw) * wish.with_y(0.0) * WALKING_SPEED;
-        let (ground, knee) = (&world.rooms[room].ground, self.position - DVec3::Y * (EYE_HEIGHT - STAIR));
-        if let Some(floor) = ground.cast_down(knee, 1e7).or_else(|| ground.floors_at(knee).last()) {
-            self.position.y = floor.point.y + EYE_HEIGHT;
-        }
+        self.position = self.walker.eye();
+        let (feet, has_crossed) = (self.walker.feet, carry.is_some());
+        let speed =
+            if has_crossed { velocity.length() } else { (feet - from).with_y(0.0).length() / seconds.max(1e-9) };
+        Stride { eye: self.position, feet, forward: self.forward(), seconds, speed, has_crossed }
     }
 }

@@ -1,6 +1,7 @@
 use egui::{Pos2, Rect, vec2};
 use glam::{DVec2, DVec3};
 
+use crate::editor::model::ActivePath;
 use crate::geometry::cast::Hit;
 use crate::world::{NodeId, Piece, Viewpoint, World};
 
@@ -11,7 +12,31 @@ pub struct Projection {
     pub rect: Rect,
 }
 
+/// How much ground lies between the eye and a point of a path.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cover {
+    Open,
+    /// A little, such as a roof or a bank. It is drawn faintly, and can be picked.
+    Veiled,
+    /// A hill. It is neither drawn nor picked.
+    Buried,
+}
+
 impl Projection {
+    pub fn cover(&self, path: &ActivePath, point: DVec3) -> Cover {
+        const THICKEST_VEIL: f64 = 6.0;
+        // A trail's curve may run below the ground that its prints are on.
+        let floor = path.rays.and_then(|(above, _)| path.ground.cast_down(point + DVec3::Y * above, above));
+        let point = floor.map_or(point, |hit| hit.point) + DVec3::Y * 0.2;
+        let Some((eye, direction)) = self.project(point).map(|at| self.ray(at)) else { return Cover::Open };
+        let distance = eye.distance(point);
+        match path.ground.cast(eye, direction, distance, |_| true).filter(|(_, hit)| hit.is_front) {
+            None => Cover::Open,
+            Some((_, hit)) if distance - hit.along < THICKEST_VEIL => Cover::Veiled,
+            Some(_) => Cover::Buried,
+        }
+    }
+
     pub fn metres_per_point(&self, at: DVec3) -> f64 {
         2.0 * self.viewpoint.lens.half_height(self.viewpoint.depth_of(at).max(self.viewpoint.near))
             / f64::from(self.rect.height())

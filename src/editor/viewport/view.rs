@@ -7,14 +7,13 @@ use super::marks::Marks;
 use super::navigation::{NavigationMode, Navigator};
 use super::options::Options;
 use super::projection::{Projection, surface_along};
-use crate::State;
-use crate::editor::model::{Selection, Workspace};
+use crate::editor::model::{Selection, Stride, Workspace};
 use crate::editor::preview::{Preview, PreviewMode};
 use crate::editor::theme;
 use crate::geometry::Revision;
 use crate::render::{HoleMode, Overlay, Pass};
 use crate::scene::Kind;
-use crate::world::{NodeId, Sight, Viewpoint, World};
+use crate::world::{EYE_HEIGHT, NodeId, Sight, Viewpoint, World};
 
 #[derive(Default)]
 pub struct Viewport {
@@ -39,6 +38,7 @@ pub struct Frame {
     pub response: egui::Response,
     pub projection: Projection,
     pub is_editing: bool,
+    pub stride: Option<Stride>,
     /// The place that the portals answer to.
     camera: DVec3,
     applies_hiding: bool,
@@ -71,7 +71,7 @@ impl Viewport {
     pub fn begin(
         &mut self,
         ui: &mut Ui,
-        workspace: &Workspace,
+        workspace: &mut Workspace,
         preview: &mut Preview,
         wants_ghosts: bool,
     ) -> Option<Frame> {
@@ -87,7 +87,11 @@ impl Viewport {
             viewpoint: navigator.viewpoint(&workspace.world, workspace.room()),
             rect,
         };
-        self.steer(ui, &response, workspace, riding, preview);
+        let stride = self.steer(ui, &response, workspace, riding, preview);
+        if stride.is_some_and(|stride| stride.has_crossed) {
+            let holder = workspace.world.holders(self.navigator.walker.room).next();
+            workspace.entered = holder.map(|holder| workspace.world.name(holder.node).to_owned());
+        }
         let riding = riding.filter(|_| preview.mode == PreviewMode::Through);
         let projection = riding
             .map_or_else(|| projection_of(&self.navigator, workspace), |viewpoint| Projection { viewpoint, rect });
@@ -101,7 +105,7 @@ impl Viewport {
 
         self.look(workspace, camera);
         let is_previewing = rider.is_some();
-        Some(Frame { response, projection, is_editing, camera, applies_hiding, ghosts, is_previewing, outside })
+        Some(Frame { response, projection, is_editing, stride, camera, applies_hiding, ghosts, is_previewing, outside })
     }
 
     /// The nodes that are out of the picture, where the list has them.
@@ -129,6 +133,7 @@ impl Viewport {
         let overlay = Overlay {
             selected: workspace.selected_roots().into_iter().filter(is_outlined).collect(),
             ghosts,
+            is_walked: frame.stride.is_some(),
             skips_back_faces: self.options.skips_back_faces,
             grid_step: (self.options.grid && is_editing)
                 .then(|| 10.0_f64.powf((self.navigator.distance / 6.0).log10().floor())),
@@ -161,13 +166,11 @@ impl Viewport {
 
     fn request(&self, frame: &Frame, world: &World, viewpoint: Viewpoint) -> Request {
         let (pass, holes) = (self.options.pass, self.options.holes);
-        Request {
-            viewpoint,
-            opacities: if frame.applies_hiding { world.opacities_in(&self.sight) } else { Vec::new() },
-            pass,
-            holes,
-            overlay: Overlay::default(),
+        let mut opacities = if frame.applies_hiding { world.opacities_in(&self.sight) } else { Vec::new() };
+        if frame.stride.is_some() {
+            world.hold_thresholds(viewpoint.room, &mut opacities);
         }
+        Request { viewpoint, opacities, pass, holes, overlay: Overlay::default() }
     }
 
     /// The inset and the corners, over all else.
@@ -207,10 +210,13 @@ impl Viewport {
         workspace: &Workspace,
         riding: Option<Viewpoint>,
         preview: &mut Preview,
-    ) {
+    ) -> Option<Stride> {
         let (world, mut navigator) = (&workspace.world, self.navigator);
         if let Some(viewpoint) = &riding {
             navigator.take_viewpoint(viewpoint, world);
+            if navigator.mode == NavigationMode::Walk {
+                (navigator.mode, self.navigator.mode) = (NavigationMode::Orbit, NavigationMode::Orbit);
+            }
         }
         let (before, projection) =
             (navigator, Projection { viewpoint: navigator.viewpoint(world, workspace.room()), rect: response.rect });
@@ -224,13 +230,14 @@ impl Viewport {
             )
             .map(|(_, hit)| hit.point)
         };
-        navigator.steer(ui, response, &projection, world, surface);
+        let stride = navigator.steer(ui, response, &projection, world, surface);
         if navigator != before {
             self.navigator = navigator;
             if riding.is_some() {
                 preview.mode = PreviewMode::Outside;
             }
         }
+        stride
     }
 
     fn look(&mut self, workspace: &Workspace, camera: DVec3) {
@@ -262,6 +269,7 @@ impl Viewport {
             .portals
             .iter()
             .zip(&self.sight.verdicts)
+            .filter(|(portal, _)| world.nodes[portal.node].room == projection.viewpoint.room)
             .filter(|(portal, _)| is_moving_about || workspace.active() == Some(portal.node));
         let words = |(portal, verdict): (&crate::world::PlacedPortal, &Option<crate::world::Verdict>)| {
             verdict.map(|verdict| {
@@ -274,13 +282,14 @@ impl Viewport {
         lines.extend(states.take(6).filter_map(words));
         hud::plate(ui, rect, Align2::LEFT_TOP, FontId::proportional(13.0), &lines);
 
-        let mut lines = Vec::new();
-        if preview.coverage.is_some() {
-            lines.extend(
-                State::ALL.map(|state| {
-                    (theme::color(state.color()).lerp_to_gamma(Color32::WHITE, 0.2), format!("■ {state}"))
-                }),
-            );
+        let mut lines = hud::legend(preview);
+        if let Some((eye, percent)) = preview.coverage.as_ref().and_then(|map| map.worst_pop) {
+            let mut marks = Marks { projection, painter: ui.painter(), shapes: Vec::new() };
+            marks.label(eye - DVec3::Y * EYE_HEIGHT, format!("worst pop: {percent:.1}%"), Color32::WHITE);
+            ui.painter().extend(marks.shapes);
+        }
+        if preview.coverage_job.is_some() {
+            ui.ctx().request_repaint_after_secs(0.2);
         }
         if self.options.timings {
             lines.push((Color32::WHITE, format!("{:12}{:7.2} ms", "frame", self.picture.last_frame_ms)));

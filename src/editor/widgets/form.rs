@@ -4,6 +4,8 @@ use egui::emath::Numeric;
 use egui::{Align, DragValue, Layout, Response, Ui, vec2};
 use glam::{DVec2, DVec3};
 
+use super::color::color_field;
+use super::text::text_field;
 use crate::editor::theme::AXES;
 use crate::scene::Color;
 use crate::scene::fields::{self, Field};
@@ -28,19 +30,6 @@ pub fn drag<'v, T: Numeric>(ui: &Ui, value: &'v mut T, field: &Field) -> DragVal
         .speed(field.step)
         .max_decimals(if T::INTEGRAL { 0 } else { 4 })
         .update_while_editing(false)
-}
-
-/// A text field that hands over its text only when the user is done with it.
-pub fn text_field(ui: &mut Ui, id: egui::Id, current: &str, width: f32) -> (Response, Option<String>) {
-    let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    let response = ui.add(egui::TextEdit::singleline(&mut text).id(id).desired_width(width));
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text));
-        return (response, None);
-    }
-    ui.data_mut(|data| data.remove::<String>(id));
-    let is_done = response.lost_focus() && text != current && !ui.input(|input| input.key_pressed(egui::Key::Escape));
-    (response, is_done.then_some(text))
 }
 
 impl<'a> Form<'a> {
@@ -152,7 +141,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn color(&mut self, label: &str, tip: &str, value: &mut Color) {
-        self.row(label, tip, |ui| ui.color_edit_button_srgb(&mut value.0));
+        self.row(label, tip, |ui| color_field(ui, value));
     }
 
     /// A tick box for a field that may be absent. Gives the value while it is there.
@@ -198,7 +187,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn optional_color(&mut self, label: &str, tip: &str, value: &mut Option<Color>, default: u32) {
-        self.optional_row(label, tip, value, Color::hex(default), |ui, value| ui.color_edit_button_srgb(&mut value.0));
+        self.optional_row(label, tip, value, Color::hex(default), color_field);
     }
 
     /// `options` is called only while the list is open.

@@ -1,9 +1,12 @@
 //! Pieces that panels, the inspector and dialogs share.
 
+mod color;
 mod form;
 pub mod outlines;
 mod pictures;
+mod text;
 
-pub use self::form::{Form, drag, text_field};
+pub use self::form::{Form, drag};
 pub use self::outlines::part_picker;
-pub use self::pictures::{picture_row, texture_of};
+pub use self::pictures::{CAPTION_HEIGHT, picture_row, texture_of, tile};
+pub use self::text::text_field;

@@ -49,6 +49,9 @@ pub struct Overlay {
     pub ghosts: bool,
     /// Lets one look into rooms from outside.
     pub skips_back_faces: bool,
+    /// For a walker, who must see the same on both sides of a crossing: from within a portal's contents, its window
+    /// shows the way back out.
+    pub is_walked: bool,
     pub grid_step: Option<f64>,
     pub coverage: Option<Arc<CoverageMap>>,
 }
@@ -66,8 +69,9 @@ pub struct Shot<'a> {
     pub scale: f64,
     pub pass: Pass,
     pub holes: HoleMode,
-    /// Stands in for the scene's style.
+    /// Stands in for the style of the nodes in `tried_on`, or with none for the scene's.
     pub tried_style: Option<&'a Style>,
+    pub tried_on: &'a [NodeId],
     pub overlay: Overlay,
 }
 
@@ -80,7 +84,19 @@ impl<'a> Shot<'a> {
     /// `opacities` are those of what each portal hides. With none, nothing is hidden.
     pub fn hiding(world: &'a World, viewpoint: Viewpoint, size: UVec2, opacities: &[f64]) -> Self {
         let ((hidden, fades), (pass, holes, overlay)) = (world.fades(opacities), Default::default());
-        Self { world, viewpoint, hidden, fades, size, scale: 1.0, pass, holes, tried_style: None, overlay }
+        Self {
+            world,
+            viewpoint,
+            hidden,
+            fades,
+            size,
+            scale: 1.0,
+            pass,
+            holes,
+            tried_style: None,
+            tried_on: &[],
+            overlay,
+        }
     }
 
     pub fn samples(&self) -> u32 {

@@ -67,7 +67,10 @@ pub struct View {
     pub background: Option<Color>,
     /// The portal that this view is seen through, as a place in the world's portals.
     pub portal: Option<usize>,
-    /// Places in the list of views, nearest first.
+    /// The style of its background, as the shaders number it.
+    pub style: u32,
+    /// Places in the list of views: the one that holds its window, and those that it holds, nearest first.
+    pub parent: usize,
     pub windows: Vec<usize>,
     pub lens: Lens,
     pub size: DVec2,
@@ -134,6 +137,8 @@ impl View {
             links: 0,
             background: shot.world.scene.background,
             portal: None,
+            style: 0,
+            parent: 0,
             windows: Vec::new(),
             lens,
             size,

@@ -13,8 +13,10 @@ use crate::render::surfaces::{DrawPhase, SurfaceDraw, Surfaces};
 use crate::world::{Lens, RoomId, Viewpoint};
 
 const SIDE: u32 = 2048;
-/// Up to three cover the camera's room. The others go to the rooms that fill most of the picture.
-const TILES: usize = 7;
+/// Up to three cover the camera's view. The others go to the windows that fill most of the picture.
+const TILES: usize = 10;
+/// Only this many views get tiles of their own. The rest make do with those of their room.
+const MOST_VIEWS: usize = 24;
 /// The least distance that the sharpest tile covers around its centre.
 const NEAR_REACH: f64 = 8.0;
 
@@ -34,7 +36,7 @@ shader_struct! {
         centre: Vec3,
         texel: f32,
         cell: IVec3,
-        padding: u32,
+        layer: u32,
     }
 }
 
@@ -47,7 +49,8 @@ pub struct Shadows {
 #[derive(Default)]
 pub struct ShadowPlan {
     pub tiles: Vec<TileData>,
-    pub tiles_of: BTreeMap<RoomId, Range<u32>>,
+    /// For each view, its run of `tiles`, from the sharpest on.
+    pub tiles_of: Vec<Range<u32>>,
     redraws: Vec<(u32, u32, Vec<SurfaceDraw>)>,
 }
 
@@ -56,10 +59,16 @@ impl Tile {
         self.reach.recip() * DVec3::new(1.0, 1.0, 0.5)
     }
 
-    fn data(&self) -> TileData {
+    fn data(&self, layer: usize) -> TileData {
         let tile_from_world = padded(DMat3::from_diagonal(self.scale()) * self.light_from_world);
         let (cell, centre) = cell::split(self.centre);
-        TileData { tile_from_world, centre, cell, padding: 0, texel: (2.0 * self.reach.x / f64::from(SIDE)) as f32 }
+        TileData {
+            tile_from_world,
+            centre,
+            cell,
+            layer: layer as u32,
+            texel: (2.0 * self.reach.x / f64::from(SIDE)) as f32,
+        }
     }
 
     fn uniform(&self) -> ViewUniform {
@@ -84,7 +93,7 @@ impl Tile {
 }
 
 /// Up to `most` ever wider tiles. They move in coarse steps, so most frames need none redrawn.
-fn tiles_for(shot: &Shot, surfaces: &Surfaces, view: &View, room: RoomId, most: usize) -> Vec<Tile> {
+fn tiles_for(shot: &Shot, view: &View, room: RoomId, casters: u64, most: usize) -> Vec<Tile> {
     let bounds = shot.world.rooms[room].solids.bounds;
     if bounds.is_empty() {
         return Vec::new();
@@ -97,7 +106,8 @@ fn tiles_for(shot: &Shot, surfaces: &Surfaces, view: &View, room: RoomId, most: 
 
     let (eye, forward) = (view.world_from_view.translation, -view.world_from_view.matrix3.z_axis);
     // Through a window, nothing nearer than its plane is seen.
-    let to_window = view.portal.map_or(0.0, |portal| shot.world.portals[portal].window.bounds.distance_to(eye));
+    let window = view.portal.map(|portal| shot.world.portals[portal].link.unwrap_or(portal));
+    let to_window = window.map_or(0.0, |portal| shot.world.portals[portal].window.bounds.distance_to(eye));
     let (distance, wanted) = match shot.viewpoint.lens {
         Lens::Perspective { .. } => {
             let distance = bounds.distance_to(eye).max(to_window);
@@ -110,7 +120,6 @@ fn tiles_for(shot: &Shot, surfaces: &Surfaces, view: &View, room: RoomId, most: 
     };
     let first = wanted.log2().ceil().exp2();
     let ratio = (whole / first).sqrt().clamp(3.0, 6.0).round();
-    let casters = surfaces.shadow_key(shot, room);
 
     let mut tiles = Vec::new();
     for reach in (0..most as i32).map(|cascade| first * ratio.powi(cascade)) {
@@ -128,7 +137,37 @@ fn tiles_for(shot: &Shot, surfaces: &Surfaces, view: &View, room: RoomId, most: 
     tiles
 }
 
+/// The tiles that some view wants, and for each view those of them that are its own.
+fn choose_tiles(shot: &Shot, views: &[View], surfaces: &Surfaces) -> (Vec<Tile>, Vec<Vec<usize>>) {
+    let (mut tiles, mut own, mut casters) = (Vec::new(), vec![Vec::new(); views.len()], BTreeMap::new());
+    let has_shadows = shot.pass == Pass::Color && shot.world.scene.light.shadows;
+    let area = |view: &View| view.rect.size().element_product();
+    let with_rooms = views.iter().enumerate().filter_map(|(index, view)| Some((index, view, view.room?)));
+    let mut by_size: Vec<_> = with_rooms.filter(|_| has_shadows).collect();
+    by_size.sort_by_key(|(_, view, _)| std::cmp::Reverse(area(view)));
+    for (index, view, room) in by_size.into_iter().take(MOST_VIEWS) {
+        // A window that one is about to step through needs what the other side will have.
+        let most = if 2 * area(view) > area(&views[0]) { 3 } else { 1 };
+        let casters = *casters.entry(room).or_insert_with(|| surfaces.shadow_key(shot, room));
+        for tile in tiles_for(shot, view, room, casters, most) {
+            if tiles.len() < TILES && !tiles.contains(&tile) {
+                tiles.push(tile);
+            }
+            own[index].extend(tiles.iter().position(|known| *known == tile));
+        }
+    }
+    (tiles, own)
+}
+
 impl Shadows {
+    /// A layer for each tile. One that is already drawn keeps its own.
+    fn layers_for(&self, tiles: &[Tile], count: usize) -> Vec<usize> {
+        let held = &self.held[..count];
+        let mut free = (0..count).filter(|&layer| held[layer].is_none_or(|tile| !tiles.contains(&tile)));
+        let layer = |tile: &Tile| held.iter().position(|held| *held == Some(*tile)).or_else(|| free.next());
+        tiles.iter().map(layer).map(|layer| layer.expect("there are as many layers as tiles")).collect()
+    }
+
     pub fn plan(
         &mut self,
         gpu: &Gpu,
@@ -137,22 +176,7 @@ impl Shadows {
         surfaces: &mut Surfaces,
         uniforms: &mut Uniforms,
     ) -> ShadowPlan {
-        let mut plan = ShadowPlan::default();
-        let mut tiles: Vec<Tile> = Vec::new();
-        let mut by_size: Vec<_> =
-            views.iter().filter(|_| shot.pass == Pass::Color && shot.world.scene.light.shadows).collect();
-        by_size.sort_by_key(|view| std::cmp::Reverse(view.rect.size().element_product()));
-        let mut rooms = BTreeMap::new();
-        for (view, room) in by_size.into_iter().filter_map(|view| Some((view, view.room?))) {
-            if rooms.len() < TILES - 2 {
-                rooms.entry(room).or_insert(view);
-            }
-        }
-        for (room, view) in rooms {
-            let first = tiles.len() as u32;
-            tiles.extend(tiles_for(shot, surfaces, view, room, if view.level == 0 { 3 } else { 1 }));
-            plan.tiles_of.insert(room, first..tiles.len() as u32);
-        }
+        let (mut plan, (tiles, own)) = (ShadowPlan::default(), choose_tiles(shot, views, surfaces));
         // Some backends take a texture of one layer to be no array.
         let layers = tiles.len().max(2) as u32;
         if self.texture.as_ref().is_none_or(|texture| texture.depth_or_array_layers() < layers) {
@@ -165,8 +189,20 @@ impl Shadows {
             descriptor.size.depth_or_array_layers = layers;
             (self.texture, self.held) = (Some(gpu.device.create_texture(&descriptor)), Default::default());
         }
-        for (layer, tile) in tiles.into_iter().enumerate() {
-            plan.tiles.push(tile.data());
+        let count = self.texture.as_ref().map_or(0, wgpu::Texture::depth_or_array_layers);
+        let layers = self.layers_for(&tiles, count as usize);
+        for (view, mut listed) in views.iter().zip(own) {
+            // What lies past a window's own tiles may be in others of its room.
+            let is_spare =
+                |&tile: &usize| view.level > 0 && Some(tiles[tile].room) == view.room && !listed.contains(&tile);
+            let mut spare: Vec<_> = (0..tiles.len()).filter(is_spare).collect();
+            spare.sort_by(|&a, &b| tiles[a].reach.x.total_cmp(&tiles[b].reach.x));
+            listed.extend(spare);
+            let first = plan.tiles.len() as u32;
+            plan.tiles.extend(listed.into_iter().map(|tile| tiles[tile].data(layers[tile])));
+            plan.tiles_of.push(first..plan.tiles.len() as u32);
+        }
+        for (layer, tile) in layers.into_iter().zip(tiles) {
             if self.held[layer].replace(tile) != Some(tile) {
                 let draws = surfaces.cull(shot.world, &tile.frustum(), |piece| piece.shows_in(shot, tile.room));
                 plan.redraws.push((layer as u32, uniforms.push(tile.uniform()), draws));

@@ -19,6 +19,8 @@ shader_struct! {
         pub marks: [u32; 2],
         is_ghost: u32,
         is_ground: u32,
+        tried_style: u32,
+        padding: u32,
     }
 }
 
@@ -34,6 +36,7 @@ struct Inputs {
     structure: Revision,
     hidden: Vec<bool>,
     selected: Vec<NodeId>,
+    tried_on: Vec<NodeId>,
     ghosts: bool,
     scene_style: u32,
     /// For each style with a halo, whether that shows behind things.
@@ -60,6 +63,7 @@ impl NodeMarks {
             structure: shot.world.structure,
             hidden: shot.hidden.clone(),
             selected: shot.overlay.selected.clone(),
+            tried_on: shot.tried_on.to_vec(),
             ghosts: shot.overlay.ghosts,
             scene_style,
             halos: styles.iter().map(|style| Some(style.halo?.behind_color.is_some())).collect(),
@@ -77,26 +81,34 @@ impl NodeMarks {
                 (group as u32 + 1) << 8 | if shows_behind { SHOWS_BEHIND | style } else { style }
             })
         };
+        let tried_on = BTreeSet::from_iter(&inputs.tried_on);
         // All that is below a node with a style shares one outline.
         let mut bearers: HashMap<NodeId, NodeId> = HashMap::new();
         for (id, placed) in world.nodes.iter().enumerate() {
-            let is_ground = placed.is_of_ground;
-            let above = placed.parent.filter(|&parent| {
-                placed.style.is_some() && placed.node.style.is_none() && world.nodes[parent].room == placed.room
-            });
-            let bearer = above.and_then(|parent| bearers.get(&parent).copied()).unwrap_or(id);
-            if placed.style.is_some() && !matches!(placed.node.kind, Kind::Portal(_)) {
-                bearers.insert(id, bearer);
-            }
-            own_styles.extend(placed.style.map(|_| style_number(world, id)));
-            let style = match style_number(world, id) {
-                0 if is_ground => 0,
-                0 => inputs.scene_style,
-                own => own,
+            let (is_ground, is_tried_on) = (placed.is_of_ground, tried_on.contains(&id));
+            let inherited = placed.parent.filter(|_| placed.node.style.is_none() && !is_tried_on);
+            let tried_style = match inherited {
+                _ if is_tried_on => world.scene.styles.len() as u32 + 1,
+                Some(parent) => nodes[parent + 1].tried_style,
+                None => 0,
             };
+            let own = if tried_style == 0 { style_number(world, id) } else { tried_style };
+            let above = inherited.filter(|&parent| own != 0 && world.nodes[parent].room == placed.room);
+            let bearer = above.and_then(|parent| bearers.get(&parent).copied()).unwrap_or(id);
+            if own != 0 {
+                own_styles.insert(own);
+                bearers.extend((!matches!(placed.node.kind, Kind::Portal(_))).then_some((id, bearer)));
+            }
+            let style = if own == 0 && !is_ground { inputs.scene_style } else { own };
             let is_ghost = inputs.ghosts && placed.visible && !shot.shows(id);
             let halo = if shot.shows(id) { mark(bearer, style) } else { 0 };
-            nodes[id + 1] = NodeData { marks: [halo, 0], is_ghost: is_ghost.into(), is_ground: is_ground.into() };
+            nodes[id + 1] = NodeData {
+                marks: [halo, 0],
+                is_ghost: is_ghost.into(),
+                is_ground: is_ground.into(),
+                tried_style,
+                padding: 0,
+            };
         }
         for &selected in &inputs.selected {
             let family =

@@ -75,8 +75,8 @@ impl StyleTables {
         let selection = selection_style();
         let styles: Vec<&Style> = world.scene.styles.values().chain(shot.tried_style).chain([&selection]).collect();
         let own = world.style_index(world.scene.style.as_deref());
-        let scene_style =
-            shot.tried_style.map(|_| world.scene.styles.len()).or(own).map_or(0, |index| index as u32 + 1);
+        let tried = shot.tried_style.filter(|_| shot.tried_on.is_empty()).map(|_| world.scene.styles.len());
+        let scene_style = tried.or(own).map_or(0, |index| index as u32 + 1);
         let marks = NodeMarks::of(shot, &styles, scene_style, last_marks);
         let (edges, taps, sources, has_paper, has_node_styles) = Default::default();
         let mut tables = Self {

@@ -247,3 +247,19 @@ fn the_presets_all_differ() {
         }
     }
 }
+
+#[test]
+fn a_style_that_is_tried_on_nodes_looks_as_it_will_once_they_have_it() {
+    let with = |style: &str| {
+        world_of(&format!(
+            r##"styles: {{"own": (color: "#0000ff", edges: [(source: Depth)]), "new": (halo: (), edges: [(source: Mask)])}},
+            nodes: [{ABOVE}, (name: "other", position: (0.6, 0, 0), kind: Object(shape: Sphere(radius: 0.2))),
+            (name: "group", {style} children: [(name: "plain", kind: Object(shape: Sphere(radius: 0.2))),
+                (name: "styled", style: "own", position: (-0.6, 0, 0), kind: Object(shape: Sphere(radius: 0.2)))])]"##
+        ))
+    };
+    let (world, applied) = (with(""), Picture::of(&with("style: \"new\","), Pass::Color));
+    let (tried_style, tried_on) = (world.scene.styles.get("new"), &[world.id("group").unwrap()]);
+    assert!(Picture::taken(&Shot { tried_style, tried_on, ..shot(&world, Pass::Color) }).0 == applied.0);
+    assert!(Picture::of(&world, Pass::Color).0 != applied.0);
+}

@@ -7,22 +7,16 @@ mod portals;
 mod reliefs;
 mod shaders;
 
-use std::sync::{LazyLock, Mutex, PoisonError};
-
 use glam::{DVec3, UVec2, Vec3};
 use image::Rgb32FImage;
 
-use super::{Canvas, Pass, Renderer, Shot};
+use super::{Canvas, Pass, Shot};
+use crate::testing::with_renderer;
 use crate::world::World;
 
 const SIZE: UVec2 = UVec2::splat(200);
 /// Two metres across, so a pixel is a centimetre.
 const ABOVE: &str = r#"(name: "eye", position: (0, 5, 0), kind: Camera(look_at: (0, 0, 0), ortho: 2))"#;
-
-fn with_renderer<T>(work: impl FnOnce(&mut Renderer) -> T) -> T {
-    static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::headless().unwrap()));
-    work(&mut RENDERER.lock().unwrap_or_else(PoisonError::into_inner))
-}
 
 fn shot(world: &World, pass: Pass) -> Shot<'_> {
     Shot { pass, ..Shot::new(world, world.find_rig(None).unwrap().viewpoint(0.0), SIZE) }

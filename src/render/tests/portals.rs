@@ -1,9 +1,9 @@
-use glam::Vec3;
+use glam::{DQuat, DVec3, EulerRot, Vec3};
 
-use super::{Picture, SIZE, with_renderer};
-use crate::render::{Pass, Shot, find_pops};
+use super::{Picture, SIZE};
+use crate::render::{Overlay, Pass, Shot};
 use crate::testing::world_of;
-use crate::world::World;
+use crate::world::{Lens, Viewpoint, World};
 
 const FRONT: &str = "position: (0, 0, 5), kind: Camera(ortho: 2)";
 
@@ -99,15 +99,68 @@ fn lines_show_through_a_window_and_hidden_nodes_leave_none() {
 }
 
 #[test]
-fn a_pop_is_the_share_of_the_picture_that_jumps() {
-    let shed = card("shed", "(0.5, 0.5, -1)", 0.4, "#ff0000");
-    let door = r#"(name: "door", kind: Portal(size: (0.2, 0.2), hides: ["shed"], max_distance: 4))"#;
-    let rail = "kind: Camera(ortho: 2, duration: 2, rail: [(position: (0, 0, 5)), (position: (0, 0, 3))])";
-    let world = stage(&format!("{shed}, {door}"), rail);
-    let rig = world.find_rig(None).unwrap();
-    let pops = with_renderer(|renderer| find_pops(renderer, &world, &rig, &world.changes(&rig), SIZE, |_, _| true));
-    let found: Vec<_> = pops.unwrap().iter().map(|pop| ((pop.change.time * 1e3).round(), pop.percent)).collect();
-    assert_eq!(found, [(1000.0, 4.0)]);
+fn no_line_of_a_windows_contents_is_drawn_outside_it() {
+    for style in ["halo: (width: 8)", "edges: [(source: Mask, width: 4)]", "edges: [(source: Mask)], soften: 3"] {
+        let world = world_of(&format!(
+            r#"styles: {{"s": ({style})}}, nodes: [(name: "eye", {FRONT}),
+            (name: "door", kind: Portal(size: (1, 1)), children: [(name: "styled", style: "s", children: [{}])]),
+            (name: "next", position: (-1, 0, 0), kind: Portal(size: (1, 1)))]"#,
+            card("plank", "(0, 0.7, -1)", 1.4, "#ff0000")
+        ));
+        let lines = Picture::of(&world, Pass::Lines);
+        let mut outside = lines.pixels().filter(|(x, y, _)| !(50..150).contains(x) || !(50..150).contains(y));
+        assert!(lines.at(100, 100).x > 0.1 && outside.all(|(.., line)| line == Vec3::ZERO), "{style}");
+    }
+}
+
+const YARD: &str = r#"(name: "field", kind: Object(shape: Plane(size: (1000, 1000)), ground: true)),
+    (name: "post", position: (399.4, 1, -2), kind: Object(shape: Box(size: (0.3, 2, 0.3))))"#;
+
+fn pixels_apart(a: &Picture, b: &Picture) -> usize {
+    a.pixels().filter(|&(x, y, pixel)| pixel.distance(b.at(x, y)) > 0.05).count()
+}
+
+#[test]
+fn shadows_through_a_link_are_those_of_the_far_side() {
+    let world = world_of(&format!(
+        r#"nodes: [{YARD}, (name: "entry", position: (0, 1.5, 0), kind: Portal(size: (9, 9), link: "exit")),
+        (name: "exit", position: (400, 1.5, 0), rotation: (0, 180, 0), kind: Portal(size: (9, 9))),
+        (name: "through", position: (0, 2, 0.5), rotation: (-30, 0, 0), kind: Camera()),
+        (name: "direct", position: (400, 2, 0.5), rotation: (-30, 0, 0), kind: Camera())]"#
+    ));
+    let [through, direct] = ["through", "direct"].map(|camera| world.find_rig(Some(camera)).unwrap().viewpoint(0.0));
+    let direct = Shot::hiding(&world, direct, SIZE, &[]);
+    let direct = Picture::taken(&Shot {
+        hidden: world.nodes.iter().map(|placed| placed.node.name == "exit").collect(),
+        ..direct
+    });
+    assert!(pixels_apart(&Picture::taken(&Shot::new(&world, through, SIZE)), &direct) < 40);
+}
+
+#[test]
+fn a_walker_sees_the_same_on_both_sides_of_a_crossing_whichever_way_it_faces() {
+    let world = world_of(&format!(
+        r##"styles: {{"s": (paper: "#ffe0a0")}}, nodes: [{YARD},
+        (name: "house", position: (400, 2, -8), kind: Object(shape: Box(size: (6, 4, 4)))),
+        (name: "door", style: "s", position: (400, 1.1, -5.998), kind: Portal(size: (1.2, 2.2), hides: ["house"], background: "#3b2f63"),
+            children: [(name: "hall", position: (0, -1.1, -40), kind: Object(shape: Plane(size: (90, 90)), ground: true)),
+            (name: "throne", position: (1, 0, -3), kind: Object(shape: Box(size: (1, 2, 1))))])]"##
+    ));
+    for yaw in [0.0, 1.3, 3.0] {
+        let picture = |z: f64, room: usize, is_walked: bool| {
+            let (position, orientation) = (DVec3::new(400.1, 1.7, z), DQuat::from_euler(EulerRot::YXZ, yaw, -0.3, 0.0));
+            let viewpoint =
+                Viewpoint { position, orientation, lens: Lens::Perspective { fov: 70.0 }, near: 0.05, room };
+            let mut opacities = world.opacities(position);
+            world.hold_thresholds(room, &mut opacities);
+            let overlay = Overlay { is_walked, ..Overlay::default() };
+            Picture::taken(&Shot { overlay, ..Shot::hiding(&world, viewpoint, SIZE, &opacities) })
+        };
+        let outside = picture(-5.997, 0, true);
+        let jump = pixels_apart(&outside, &picture(-5.999, 1, true));
+        assert!(jump < 200, "{jump} pixels, at a yaw of {yaw}");
+        assert!(pixels_apart(&outside, &picture(-5.999, 1, false)) > 4000);
+    }
 }
 
 #[test]

@@ -254,7 +254,7 @@ fn the_coverage_map_shows_a_pillars_shadow() {
     let map = doorway(r#"occluders: ["walls"], max_distance: 12"#, "").coverage(0, || true).unwrap();
     let state_at = |x: f64, z: f64| {
         let cell = ((glam::DVec2::new(x, z) - map.origin) / map.extent * map.size.as_dvec2()).as_uvec2();
-        map.cells[(cell.y * map.size.x + cell.x) as usize][0].unwrap().1
+        map.cells[(cell.y * map.size.x + cell.x) as usize][0].unwrap().state
     };
     let states = [(2.0, 8.0), (0.0, 8.0), (0.0, 13.0), (3.0, -1.0)].map(|(x, z)| state_at(x, z));
     assert_eq!(states, State::ALL);

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, DVec2, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 
 use crate::editor::model::document::starter_ground;
 use crate::editor::model::workspace::Workspace;
 use crate::geometry::cast::Hit;
-use crate::scene::{Camera, Color, Hole, Kind, Node, Object, Portal, Scene, Shape};
+use crate::scene::{Camera, Color, Hole, Kind, Node, Object, Scene, Shape};
 use crate::world::{Lens, NodeId, Viewpoint};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,8 +17,6 @@ pub enum Primitive {
     Ground,
     Group,
 }
-
-const DOOR: DVec2 = DVec2::new(1.2, 2.2);
 
 /// Adds a node, whose transform is given in world space, to the room in view, and selects it.
 pub fn add(workspace: &mut Workspace, node: Node) {
@@ -65,27 +63,6 @@ pub fn hole_on(hit: &Hit, heading: DVec3, hole: Hole) -> Node {
     node
 }
 
-/// Flat on a wall, or standing on the ground and facing the viewer.
-pub fn add_portal(workspace: &mut Workspace, hit: &Hit, towards_viewer: DVec3) {
-    let is_wall = hit.normal.y.abs() < 0.7;
-    let front = if is_wall { hit.normal } else { towards_viewer.with_y(0.0).normalize_or(DVec3::Z) };
-    let mut centre = hit.point + if is_wall { front * 0.002 } else { DVec3::Y * DOOR.y / 2.0 };
-    if is_wall
-        && let Some(floor) = workspace.world.rooms[workspace.room()].ground.cast_down(centre + front * 0.1, DOOR.y)
-    {
-        centre -= DVec3::Y.reject_from(front).normalize() * (centre.y - floor.point.y - DOOR.y / 2.0);
-    }
-    let occluders =
-        workspace.scene().known_layers().into_iter().filter(|&layer| layer == "walls").map(str::to_owned).collect();
-    let mut node = Node::with(
-        "portal",
-        Kind::Portal(Portal { occluders, background: Some(Color::hex(0x3b2f63)), ..Portal::new(DOOR) }),
-    )
-    .at(centre);
-    face(&mut node, -front, DVec3::Y);
-    add(workspace, node);
-}
-
 pub fn add_camera(workspace: &mut Workspace, viewpoint: &Viewpoint) {
     let mut node = Node::with("camera", Kind::Camera(Camera::new()));
     match_view(&mut node, DAffine3::IDENTITY, viewpoint);
@@ -98,7 +75,7 @@ pub fn move_camera_to(workspace: &mut Workspace, id: NodeId, viewpoint: &Viewpoi
 }
 
 /// To a hundredth of a degree: a model's normals are not exact, and 90.00007 helps nobody.
-fn face(node: &mut Node, forward: DVec3, up: DVec3) {
+pub(super) fn face(node: &mut Node, forward: DVec3, up: DVec3) {
     node.set_orientation(Viewpoint::facing(forward, up).unwrap_or_default());
     node.rotation = (node.rotation * 100.0).round() / 100.0 + 0.0;
 }

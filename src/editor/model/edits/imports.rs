@@ -76,11 +76,21 @@ pub fn move_starter_camera(workspace: &mut Workspace, viewpoint: &Viewpoint) {
     }
 }
 
-pub fn import_model(workspace: &mut Workspace, file: &str, model: &Model, ground: bool, is_split: bool, scale: f64) {
+/// With no `position` it is a level: it keeps its file's coordinates, and as ground replaces a new scene's plane.
+pub fn import_model(
+    workspace: &mut Workspace,
+    file: &str,
+    model: &Model,
+    ground: bool,
+    is_split: bool,
+    scale: f64,
+    position: Option<DVec3>,
+) {
     let whole = Kind::Object(Object { ground, ..Object::new(Shape::Mesh { file: file.to_owned(), part: None }) });
     let (kind, children) =
         if is_split { (Kind::Group, split(model, file, ground)) } else { (whole, Default::default()) };
-    add_import(workspace, Node { children, scale: DVec3::splat(scale), ..Node::with(stem(file), kind) }, ground);
+    let node = Node { children, scale: DVec3::splat(scale), ..Node::with(stem(file), kind) };
+    add_import(workspace, node.at(position.unwrap_or_default()), ground && position.is_none());
 }
 
 pub fn import_heightmap(workspace: &mut Workspace, file: &str, size: DVec2, height: f64) {
