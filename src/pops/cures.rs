@@ -108,7 +108,10 @@ impl<'a> Clinic<'a> {
         let is_this = |time: f64| {
             before.pops.iter().all(|(other, _)| (time - pop.change.time).abs() <= (time - other).abs() + 1e-9)
         };
-        let cost = |cure: &Cure| cure.percent + cure.worst_percent;
+        // Among those that leave no pop to see, the best is the one that gives up the least hiding.
+        let cost = |cure: &Cure| {
+            cure.percent.max(HARMLESS) + cure.worst_percent.max(HARMLESS) - 1e-3 * cure.hiding.min(before.hiding)
+        };
         for (index, kind) in kinds.iter().enumerate() {
             let mut tried = Vec::new();
             for remedy in kind {
@@ -182,8 +185,7 @@ fn candidates(world: &World, rig: &Rig, pop: &Pop) -> [Vec<Remedy>; 4] {
     let nearer = Vec::from_iter(DISTANCES.into_iter().filter(|&limit| nearest < limit && limit < 0.9 * here));
     let nearer = [nearer.last(), nearer.get(nearer.len() / 2), nearer.first()].into_iter().flatten().copied();
     let radii = RADII.into_iter().filter(|_| !placed.portal.occluders.is_empty());
-    let spare = |count: usize| {
-        let spared = Vec::from_iter(pop.objects.get(..count)?.iter().map(|(name, _)| name.clone()));
+    let spare = |spared: Vec<String>| {
         let ids = Vec::from_iter(spared.iter().filter_map(|name| world.id(name)));
         let hides = Vec::from_iter(placed.hides.iter().flat_map(|family| without(world, family.start, &ids)));
         (!hides.is_empty()).then_some(Remedy::HideLess { spared, hides })
@@ -191,11 +193,18 @@ fn candidates(world: &World, rig: &Rig, pop: &Pop) -> [Vec<Remedy>; 4] {
     // The largest object, and then as many as make nine tenths of what they all make.
     let sum = |objects: &[(String, f64)]| objects.iter().map(|object| object.1).sum::<f64>();
     let most = (1..pop.objects.len()).find(|&count| sum(&pop.objects[..count]) >= 0.9 * sum(&pop.objects));
+    let largest = [1, most.unwrap_or(pop.objects.len())].into_iter().filter_map(|count| pop.objects.get(..count));
+    let largest = largest
+        .filter(|objects| !objects.is_empty())
+        .map(|objects| objects.iter().map(|(name, _)| name.clone()).collect());
+    // Where only shadows jump, nothing says whose they are.
+    let each =
+        placed.portal.hides.iter().take(if pop.objects.is_empty() { 4 } else { 0 }).map(|name| vec![name.clone()]);
     [
         BLENDS.into_iter().filter(|&blend| blend > placed.portal.blend).map(|blend| Remedy::Blend { blend }).collect(),
         radii.map(|radius| Remedy::Sphere { radius }).collect(),
         further.take(2).chain(nearer).map(|max_distance| Remedy::MaxDistance { max_distance }).collect(),
-        [1, most.unwrap_or(pop.objects.len()).max(1)].into_iter().filter_map(spare).collect(),
+        largest.chain(each).filter_map(spare).collect(),
     ]
 }
 
@@ -205,5 +214,8 @@ fn without(world: &World, node: NodeId, spared: &[NodeId]) -> Vec<String> {
     if !spared.iter().any(|id| family.contains(id)) {
         return vec![world.name(node).to_owned()];
     }
-    family.filter(|&id| world.nodes[id].parent == Some(node)).flat_map(|child| without(world, child, spared)).collect()
+    family
+        .filter(|&id| world.nodes[id].parent == Some(node) && !spared.contains(&node))
+        .flat_map(|child| without(world, child, spared))
+        .collect()
 }

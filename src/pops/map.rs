@@ -44,9 +44,9 @@ pub fn map_pops(
     let (eyes, mut measured) = (samples(&map.switches, placed.centre()), Vec::new());
     for &position in &eyes {
         progress.reach(measured.len() as f64 / eyes.len() as f64)?;
-        // Within reach of the doorway, a walker looks through it and not down at its middle.
-        let ahead = placed.centre() - position;
-        let ahead = if ahead.with_y(0.0).length() < placed.window.bounds.radius() { -placed.normal() } else { ahead };
+        // In the doorway, a walker looks through it and not down at its middle.
+        let is_in_doorway = placed.distance_in_front(position) < 1.0 && placed.frames(position);
+        let ahead = if is_in_doorway { -placed.normal() } else { placed.centre() - position };
         let orientation = Viewpoint::facing(ahead, DVec3::Y).unwrap_or_default();
         let viewpoint =
             Viewpoint { position, orientation, lens: Lens::Perspective { fov: 50.0 }, near: 0.05, room: map.room };

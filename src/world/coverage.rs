@@ -22,7 +22,7 @@ pub struct CoverageMap {
     pub size: UVec2,
     /// Row by row: each of the two floors nearest to the portal's own.
     pub cells: Vec<[Option<Storey>; 2]>,
-    /// Eyes all along the borders where nodes vanish or return, each just on the clear side.
+    /// Eyes all along the borders where nodes vanish or return and a walker can stand, each just on the clear side.
     pub switches: Vec<DVec3>,
     /// The largest of the pops, if they were measured.
     pub worst_pop: Option<(DVec3, f64)>,
@@ -157,7 +157,12 @@ impl World {
                 let middle = inside.midpoint(outside);
                 *(if self.state(portal, eye(middle)) == state { &mut inside } else { &mut outside }) = middle;
             }
-            Some(Crossing { place: inside.midpoint(outside), clear_eye: (state == State::Clear).then(|| eye(inside)) })
+            Some(Crossing {
+                place: inside.midpoint(outside),
+                clear_eye: Some(eye(inside)).filter(|&eye| {
+                    state == State::Clear && (portal.frames(eye) || self.has_room_for_head(map.room, eye))
+                }),
+            })
         };
         (0..4).filter_map(crossing).collect()
     }

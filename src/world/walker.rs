@@ -45,6 +45,13 @@ impl Doorway<'_> {
     }
 }
 
+impl World {
+    pub(super) fn has_room_for_head(&self, room: RoomId, eye: DVec3) -> bool {
+        let room = &self.rooms[room];
+        !room.solids.stops_sphere(eye, eye, RADIUS, |index| room.owners[index].1.is_some())
+    }
+}
+
 impl Walker {
     pub fn new(feet: DVec3, room: RoomId) -> Self {
         Self { feet, room, lag: 0.0, momentum: DVec3::ZERO }

@@ -64,3 +64,20 @@ fn the_contact_sheet_has_a_tile_for_each_look() {
         tiles.push(tile);
     }
 }
+
+#[test]
+fn suggest_names_what_jumps_and_gives_each_cure_with_its_pop() {
+    let folder = TestFolder::new();
+    folder.write(
+        "yard.ron",
+        r#"(version: 2, nodes: [(name: "shed", position: (0, 0, -2), kind: Object(shape: Box(size: (6, 4, 3)))),
+        (name: "door", kind: Portal(size: (1, 2), hides: ["shed"], max_distance: 8)),
+        (name: "eye", kind: Camera(rail: [(position: (0, 0, 10)), (position: (0, 0, 5))]))])"#,
+    );
+    let arguments = ["portals", "yard.ron", "--suggest", "--size", "64x36"];
+    let (change, printed) = (&folder.json(&arguments)["changes"][0], folder.run(&arguments, 0));
+    let blend = change["cures"].as_array().unwrap().iter().find(|cure| cure["cure"] == "blend").unwrap();
+    let [before, after] = [change, blend].map(|report| report["pop_percent"].as_f64().unwrap());
+    assert!(change["objects"][0]["name"] == "shed" && before > 10.0 && after < 0.5, "{change}");
+    assert!(printed.contains(&format!("Blend over {} m: {after:.2}%", blend["blend"].as_f64().unwrap())), "{printed}");
+}

@@ -196,6 +196,7 @@ impl FilePrompt {
                 .filter(|name| !name.starts_with('.'))?
             {
                 name if entry.path().is_dir() => Some(name + "/"),
+                name if self.purpose == FilePurpose::Godot => Some(name),
                 name => extensions.contains(&files::extension(&name).as_str()).then_some(name),
             };
             let mut names: Vec<String> = entries.filter_map(name).collect();

@@ -107,5 +107,6 @@ pub fn models_in(folder: &Path) -> Vec<PathBuf> {
         entries.map(walkdir::DirEntry::into_path).filter(|file| MODEL_EXTENSIONS.contains(&&*files::extension(file)));
     let mut models: Vec<_> = files.filter(|file| file.is_file()).take(MOST_MODELS).collect();
     models.dedup_by_key(|file| file.with_extension(""));
+    models.sort_by_cached_key(|file| (files::folder_of(file).to_owned(), name_of(file).to_lowercase()));
     models
 }

@@ -182,6 +182,11 @@ impl Workspace {
         Some(AnchorDrag::new(self.active_path()?, self.scene().clone(), self.selection.anchors.clone()))
     }
 
+    /// The height of the entered portal's lower edge, where the floor of its contents belongs.
+    pub fn sill(&self) -> Option<f64> {
+        self.world.holders(self.room()).next().map(|holder| holder.window.bounds.min.y)
+    }
+
     /// The room that the viewport shows.
     pub fn room(&self) -> RoomId {
         let portal = self.entered.as_deref().and_then(|name| self.world.portal_index(self.world.id(name)?));

@@ -182,8 +182,9 @@ impl Item {
         if response.clicked() || response.drag_started() {
             requests.act(Action::UsePiece(piece.clone().into()));
         }
-        let corner = Align2::RIGHT_TOP.align_size_within_rect(vec2(56.0, 17.0), response.rect.shrink(3.0));
+        let corner = Align2::RIGHT_TOP.align_size_within_rect(vec2(66.0, 17.0), response.rect.shrink(3.0));
         response.on_hover_text(format!("{name}\n{:.2} × {:.2} × {:.2} m", size.x, size.y, size.z));
-        self.parts > 1 && ui.place(corner, egui::Button::new(format!("{} parts", self.parts)).small()).clicked()
+        self.parts > 1
+            && ui.place(corner, egui::Button::new(format!("{} parts", self.parts)).small().truncate()).clicked()
     }
 }

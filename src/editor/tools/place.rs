@@ -13,6 +13,8 @@ use crate::editor::viewport::Marks;
 /// Each way.
 const MOST_IN_A_DRAG: f64 = 32.0;
 
+const THICKEST_FLOOR: f64 = 0.6;
+
 /// With the places that it would fill.
 pub enum PlaceTool {
     Ready(Option<DVec3>),
@@ -23,8 +25,9 @@ pub enum PlaceTool {
 fn place_at(context: &Context, at: Pos2, piece: &KitPiece) -> Option<DVec3> {
     let snapped = |point: DVec3| context.snapping.map_or(point, |snap| (point / snap.metres).round() * snap.metres);
     let Some((_, hit)) = context.solid_at(at) else {
-        let holder = context.workspace.world.holders(context.workspace.room()).next();
-        let height = holder.map_or(0.0, |holder| holder.window.bounds.min.y);
+        // A floor's top is level with the doorway's sill.
+        let thickness = Some(piece.bounds.max.y).filter(|&top| piece.is_ground && top < THICKEST_FLOOR).unwrap_or(0.0);
+        let height = context.workspace.sill().unwrap_or(0.0) - thickness;
         return Some(snapped(context.projection.on_level(at, DVec3::Y * height)?).with_y(height));
     };
     if hit.normal.y > 0.5 {

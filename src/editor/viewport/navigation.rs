@@ -119,11 +119,13 @@ impl Navigator {
         (self.mode, self.is_orthographic) = (mode, self.is_orthographic && mode == NavigationMode::Orbit);
         if mode == NavigationMode::Walk {
             // From high up, a walk starts at the place in view.
-            let ground = &world.rooms[room].ground;
-            let floor = ground
-                .cast_down(self.position, 3.0 * EYE_HEIGHT)
-                .or_else(|| ground.cast(self.position, self.forward(), 1e7, |_| true).map(|(_, hit)| hit));
-            let feet = floor.map_or(pivot, |hit| hit.point + hit.normal.with_y(0.0) * 0.5);
+            let solids = &world.rooms[room].solids;
+            let floor = solids.cast_down(self.position, 3.0 * EYE_HEIGHT).or_else(|| {
+                let (_, hit) = solids.cast(self.position, self.forward(), 1e7, |_| true)?;
+                let before_wall = hit.point + hit.normal.with_y(0.0) * 3.0 + DVec3::Y * 0.1;
+                solids.cast_down(before_wall, 1e7).filter(|_| hit.normal.y < 0.7).or(Some(hit))
+            });
+            let feet = floor.map_or(pivot, |hit| hit.point);
             self.walker = Walker::new(feet, room);
             (self.position, self.pitch, self.distance) = (self.walker.eye(), -0.1, 4.0);
         }

@@ -55,7 +55,8 @@ impl Viewport {
         let (from, pivot) = (self.navigator.position, self.navigator.pivot());
         let ahead =
             ground.cast(from, self.navigator.forward(), 4.0 * self.navigator.distance, |_| true).map(|(_, hit)| hit);
-        crate::scene::path::tidy(ahead.or_else(|| ground.cast_down(pivot, 1e7)).map_or(pivot, |hit| hit.point))
+        let in_the_void = pivot.with_y(workspace.sill().unwrap_or(pivot.y));
+        crate::scene::path::tidy(ahead.or_else(|| ground.cast_down(pivot, 1e7)).map_or(in_the_void, |hit| hit.point))
     }
 
     /// From the scene's first camera, or else so that all of it is seen.
@@ -81,7 +82,8 @@ impl Viewport {
             return None;
         }
         ui.set_clip_rect(rect);
-        let rider = preview.rider(&workspace.world).filter(|_| workspace.entered.is_none());
+        let rider = preview.rider(&workspace.world);
+        let rider = rider.filter(|(_, viewpoint)| workspace.entered.is_none() || viewpoint.room == workspace.room());
         let riding = rider.filter(|_| preview.mode == PreviewMode::Through).map(|(_, viewpoint)| viewpoint);
         let projection_of = |navigator: &Navigator, workspace: &Workspace| Projection {
             viewpoint: navigator.viewpoint(&workspace.world, workspace.room()),
