@@ -108,11 +108,14 @@ impl Preview {
         self.seek(if self.rig.as_ref().is_some_and(|rig| self.time >= rig.camera.duration) { 0.0 } else { self.time });
     }
 
-    /// The chosen camera, or else the first that has a rail, or else any.
+    /// The chosen camera, or else the first that has a rail, outside the portals if it can be, or else any.
     fn find_rig(&mut self, world: &World) {
         let key = Some((world.revision, self.camera.clone()));
         if self.rig_of != key {
-            let on_rail = || world.cameras().filter_map(|id| world.rig(id)).find(|rig| rig.rail.is_some());
+            let on_rail = || {
+                let rigs = world.cameras().filter_map(|id| world.rig(id)).filter(|rig| rig.rail.is_some());
+                rigs.min_by_key(|rig| world.nodes[rig.node].room != 0)
+            };
             self.rig = self
                 .camera
                 .as_deref()

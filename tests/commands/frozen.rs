@@ -35,23 +35,24 @@ fn scene_with_the_same_answers(folder: &TestFolder, version: &str) -> String {
     scene
 }
 
+/// How many pixels differ in each picture that fails. A changed fact would be listed too, and fails the test.
+fn differing_pixels(version: &str) -> Vec<u32> {
+    let folder = TestFolder::new();
+    let printed = folder.run(&["snapshot", &scene_with_the_same_answers(&folder, version)], 1);
+    let causes = printed.lines().filter(|line| line.starts_with(' ')).map(str::trim);
+    causes
+        .map(|cause| cause.split_once(" pixels differ").and_then(|(count, _)| count.parse().ok()).expect(cause))
+        .collect()
+}
+
 #[test]
 fn version_one_gives_the_same_answers_and_facts() {
-    let folder = TestFolder::new();
-    let scene = scene_with_the_same_answers(&folder, "v1");
-    // Version 1's mip levels were not averages, and its lines filled small prints in, so those differ. Any changed fact
-    // would be listed too.
-    let printed = folder.run(&["snapshot", &scene], 1);
-    let causes: Vec<_> = printed.lines().filter(|line| line.starts_with(' ')).map(str::trim).collect();
-    let pixels = |cause: &&str| cause.split_once(" pixels differ").and_then(|(count, _)| count.parse::<u32>().ok());
-    assert!(
-        causes.len() == 2 && causes.iter().all(|cause| pixels(cause).is_some_and(|count| count < 3000)),
-        "{printed}"
-    );
+    // Version 1's mip levels were not averages, and its lines filled small prints in, so those differ.
+    assert!(matches!(differing_pixels("v1")[..], [..3000, ..3000]));
 }
 
 #[test]
 fn version_two_gives_the_same_answers_facts_and_pictures() {
-    let folder = TestFolder::new();
-    folder.run(&["snapshot", &scene_with_the_same_answers(&folder, "v2")], 0);
+    // In one picture, a halo reached out of the window that it is seen through.
+    assert!(matches!(differing_pixels("v2")[..], [..130]));
 }

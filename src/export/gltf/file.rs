@@ -206,6 +206,11 @@ impl GltfFile {
         if !self.copyrights.is_empty() {
             root["asset"]["copyright"] = self.copyrights.join("; ").into();
         }
+        // Godot refuses a whole level for one required extension that it does not list, such as quantised meshes, which it
+        // reads well.
+        if self.flavor == Flavor::Godot {
+            self.required.clear();
+        }
         for (name, extensions) in [("extensionsUsed", self.extensions), ("extensionsRequired", self.required)] {
             if !extensions.is_empty() {
                 root[name] = json!(extensions);

@@ -25,7 +25,9 @@ pub fn play(godot: &Path, scene: &Path, view: DAffine3) -> Result<(), Error> {
     };
     let cannot_start = |cause| Error::in_file(godot, format!("cannot be started: {cause}"));
     let imported = command().args(["--headless", "--import"]).output().map_err(cannot_start)?;
-    if !imported.status.success() {
+    // A model that fails to import leaves the status at 0.
+    let settings = std::fs::read_to_string(place.project.join(place.import_settings())).unwrap_or_default();
+    if !imported.status.success() || settings.contains("\nvalid=false") {
         let said = String::from_utf8_lossy(&imported.stderr);
         return Err(Error::in_file(
             godot,

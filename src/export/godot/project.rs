@@ -91,6 +91,10 @@ impl Place {
         self.within.with_extension("stencilfoot").join("geometry.glb")
     }
 
+    pub fn import_settings(&self) -> PathBuf {
+        self.model().with_extension("glb.import")
+    }
+
     pub fn scene_resource(&self) -> String {
         resource(&self.within)
     }
@@ -107,7 +111,7 @@ pub fn write(world: &World, file: &Path, options: Options, progress: &Progress) 
     let text = scene::tscn(world, &file.file_stem().unwrap_or_default().to_string_lossy(), &resource(&place.model()));
     report.warnings.extend(looks::warnings(world));
 
-    let settings = place.model().with_extension("glb.import");
+    let settings = place.import_settings();
     let mut wanted =
         Vec::from_iter(ADDON.map(|(name, text)| (Path::new("addons/stencilfoot").join(name), text.as_bytes())));
     wanted.extend((!place.project.join(&settings).exists()).then_some((settings, IMPORT_SETTINGS.as_bytes())));
