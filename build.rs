@@ -1,4 +1,18 @@
-fn main() {
-    // `include_dir!` does not tell cargo about the files that it embeds.
-    println!("cargo::rerun-if-changed=assets");
+//! Gives the Windows program its icon, its version and its manifest.
+
+fn main() -> std::io::Result<()> {
+    println!("cargo::rerun-if-changed=packaging");
+    #[cfg(feature = "cli")]
+    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows") {
+        // Nodes nest deeply, and Windows gives the main thread an eighth of the stack that other systems do.
+        let is_msvc = std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|tools| tools == "msvc");
+        println!("cargo::rustc-link-arg-bins={}8388608", if is_msvc { "/STACK:" } else { "-Wl,--stack," });
+        winresource::WindowsResource::new()
+            .set_icon("packaging/stencilfoot.ico")
+            .set_manifest_file("packaging/stencilfoot.manifest")
+            .set("ProductName", "Stencilfoot")
+            .set("FileDescription", "Stencilfoot")
+            .compile()?;
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-"""Writes the built-in textures, terrain, stamps and models into assets/.
+"""Writes the built-in textures, terrain, stamps and models into assets/, and the icon into packaging/.
 
 Saved scenes name these files, so one that has been released must not change: add new ones instead.
 """
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageDraw
 
 Field = NDArray[np.float64]
 Point = tuple[float, float, float]
@@ -156,6 +156,23 @@ def roof() -> None:
     save_model("roof", parts)
 
 
+def icon() -> None:
+    """A boot print in the editor's orange."""
+    picture = Image.new("RGBA", (1024, 1024))
+    ImageDraw.Draw(picture).rounded_rectangle((32, 32, 992, 992), 200, fill="#ff9d2e")
+    mask = Image.new("L", picture.size)
+    sole = ImageDraw.Draw(mask)
+    sole.ellipse((340, 120, 690, 560), fill=255)
+    sole.polygon([(347, 390), (683, 390), (645, 620), (405, 620)], fill=255)
+    sole.rounded_rectangle((395, 680, 655, 905), 115, fill=255, corners=(False, False, True, True))
+    for top in (270, 385, 500):
+        sole.line([(330, top + 45), (515, top), (700, top + 45)], fill=0, width=34, joint="curve")
+    picture.paste("#23262d", mask=mask.rotate(-16, Image.Resampling.BICUBIC))
+    small = picture.resize((SIDE, SIDE), Image.Resampling.LANCZOS)
+    small.save(ASSETS.parent / "packaging/stencilfoot.png")
+    small.save(ASSETS.parent / "packaging/stencilfoot.ico", sizes=[(side, side) for side in (16, 32, 48, 256)])
+
+
 if __name__ == "__main__":
-    for make in (textures, drifts, hand, well, pine, roof):
+    for make in (textures, drifts, hand, well, pine, roof, icon):
         make()

@@ -7,7 +7,8 @@ use std::time::Duration;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
-use crate::{Error, files};
+use crate::Error;
+use crate::files::{Guard, Staged};
 
 /// A pixel that differs, among [`faded`] ones.
 pub const MARKED: Rgb<u8> = Rgb([255, 0, 96]);
@@ -28,18 +29,19 @@ pub fn encode(picture: impl Into<DynamicImage>, format: ImageFormat) -> Result<V
 }
 
 /// In the format that the extension names.
-pub fn save(picture: impl Into<DynamicImage>, file: &Path) -> Result<(), Error> {
-    files::write(file, &encode(picture, ImageFormat::from_path(file).map_err(|cause| Error::in_file(file, cause))?)?)
+pub fn save(picture: impl Into<DynamicImage>, file: &Path, guard: &Guard) -> Result<(), Error> {
+    guard.write(file, &encode(picture, ImageFormat::from_path(file).map_err(|cause| Error::in_file(file, cause))?)?)
 }
 
 pub fn save_animation(
     frames: impl Iterator<Item = Result<RgbImage, Error>>,
     seconds_each: f64,
     file: &Path,
+    guard: &Guard,
 ) -> Result<(), Error> {
     // Viewers slow anything shorter down to a tenth of a second.
     let delay = image::Delay::from_saturating_duration(Duration::from_secs_f64(seconds_each.max(0.02)));
-    let staged = files::Staged::new(file, |output| {
+    let staged = guard.stage(file, |output| {
         let mut output = BufWriter::new(output);
         let mut encoder = GifEncoder::new_with_speed(&mut output, 10);
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
@@ -50,5 +52,5 @@ pub fn save_animation(
         drop(encoder);
         output.flush()
     });
-    staged?.commit()
+    Staged::commit([staged?])
 }

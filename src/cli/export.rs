@@ -22,6 +22,9 @@ pub struct Export {
     /// A .glb or a .gltf, a .tscn in a Godot project, or a baked .json or .ron [default: all that the scene remembers]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Replace another scene that is in the way
+    #[arg(long)]
+    force: bool,
 }
 
 /// Copy a scene and every file that it uses into one folder
@@ -30,6 +33,9 @@ pub struct Pack {
     scene: PathBuf,
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Replace another scene that is in the way
+    #[arg(long)]
+    force: bool,
 }
 
 fn tolerance(text: &str) -> Result<f64, String> {
@@ -49,12 +55,10 @@ impl Export {
         }
         let options = Options { holes: self.holes, instanced: self.instanced, tolerance: self.tolerance };
         output::warnings(&self.scene, &world);
+        let guard = library.guard(&world.scene, Some(&self.scene)).replacing_scenes(self.force);
         let work = |progress: &Progress| match &self.output {
-            Some(file) => {
-                export::refuse_overwriting_sources(&world, &library, Some(&self.scene), file)?;
-                export::export(&world, file, options, progress)
-            }
-            None => export::export_all(&world, &library, Some(&self.scene), progress),
+            Some(file) => export::export(&world, file, options, &guard, progress),
+            None => export::export_all(&world, &library, &guard, progress),
         };
         let report = output::watching("Writing", work)?;
         for warning in &report.warnings {
@@ -69,7 +73,8 @@ impl Pack {
     pub(super) fn run(self) -> Result<Outcome, Error> {
         let ((world, library), packed) =
             (World::open(&self.scene)?, self.output.join(self.scene.file_name().unwrap_or_default()));
-        output::watching("Writing", |progress| export::pack(&world.scene, &library, &packed, progress))
+        let guard = library.guard(&world.scene, Some(&self.scene)).replacing_scenes(self.force);
+        output::watching("Writing", |progress| export::pack(&world.scene, &library, &packed, &guard, progress))
             .map(|()| Outcome::Passed)
     }
 }

@@ -66,7 +66,9 @@ impl Looks {
                 return Err(Error::new(format!("a tile's --size is at most {} pixels a side", limits::TILE_SIDE)));
             }
         }
-        let (world, _, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
+        let (world, library, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
+        let guard = library.guard(&world.scene, Some(&self.scene));
+        self.output.iter().try_for_each(|file| guard.check(file))?;
         let (mut renderer, mut canvas) = (Renderer::headless()?, Canvas::default());
         renderer.timer.set_running(&renderer.gpu.clone(), true);
         let (looks, mut tiles, mut lines) = (looks(), Vec::new(), vec![renderer.gpu.adapter.name.clone()]);
@@ -77,7 +79,9 @@ impl Looks {
                 tiles.push((name.as_str(), renderer.picture(&mut canvas, &shot)?));
             }
         }
-        self.output.iter().try_for_each(|file| pictures::save(super::sheet::contact_sheet(&tiles, COLUMNS), file))?;
+        self.output
+            .iter()
+            .try_for_each(|file| pictures::save(super::sheet::contact_sheet(&tiles, COLUMNS), file, &guard))?;
         output::lines(lines).map(|()| Outcome::Passed)
     }
 }

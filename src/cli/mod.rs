@@ -4,6 +4,7 @@
 #[cfg(feature = "editor")]
 mod bench;
 mod check;
+mod console;
 mod export;
 mod looks;
 mod output;
@@ -70,9 +71,10 @@ pub fn run() -> ExitCode {
     // A program that calls this may have a logger of its own.
     let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).try_init();
     let Arguments { scene, command } = Arguments::parse();
+    console::tidy_when_interrupted();
     let outcome = match command {
         #[cfg(feature = "editor")]
-        None => crate::editor::run(scene.as_deref()).map(|()| Outcome::Passed),
+        None => console::without_console(|| crate::editor::run(scene.as_deref())).map(|()| Outcome::Passed),
         #[cfg(not(feature = "editor"))]
         None => {
             let path = scene.unwrap_or_else(|| "a scene".into());

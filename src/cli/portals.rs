@@ -155,15 +155,17 @@ impl Portals {
             find_pops(&mut renderer, world, rig, changes, self.size, progress)
         })?;
         if let Some(folder) = &self.pictures {
+            let guard = library.guard(&world.scene, Some(&self.scene));
+            let named = pops.iter().flat_map(|pop| {
+                let start = format!("{:07.3}s {}", pop.change.time, files::safe_name(&pop.portal));
+                pop.pictures
+                    .iter()
+                    .zip(["shown", "hidden", "difference"].map(|which| folder.join(format!("{start} {which}.png"))))
+            });
+            named.clone().try_for_each(|(_, file)| guard.check(&file))?;
             files::create_folder(folder)?;
-            for pop in &pops {
-                let portal = files::safe_name(&pop.portal);
-                for (picture, which) in pop.pictures.iter().zip(["shown", "hidden", "difference"]) {
-                    pictures::save(
-                        picture.clone(),
-                        &folder.join(format!("{:07.3}s {portal} {which}.png", pop.change.time)),
-                    )?;
-                }
+            for (picture, file) in named {
+                pictures::save(picture.clone(), &file, &guard)?;
             }
         }
         let mut clinic = self

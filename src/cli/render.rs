@@ -36,6 +36,13 @@ pub struct Render {
 }
 
 impl Render {
+    fn outputs(&self, extension: &str) -> Vec<PathBuf> {
+        let Some(frames) = self.frames.filter(|_| extension != "gif") else { return vec![self.output.clone()] };
+        let (stem, digits) =
+            (self.output.file_stem().unwrap_or_default().to_string_lossy(), frames.to_string().len().max(4));
+        (0..frames).map(|number| self.output.with_file_name(format!("{stem}_{number:0digits$}.{extension}"))).collect()
+    }
+
     pub(super) fn run(self) -> Result<Outcome, Error> {
         let size = (self.size.as_dvec2() * self.scale).round().as_uvec2();
         if size.min_element() == 0 || size.max_element() > limits::PICTURE_SIDE || self.scale > 16.0 {
@@ -49,7 +56,9 @@ impl Render {
         if !["png", "exr"].contains(&extension.as_str()) && (extension != "gif" || self.frames.is_none()) {
             return Err(Error::in_file(&self.output, "the output must be a .png or an .exr, or with --frames a .gif"));
         }
-        let (world, _, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
+        let (world, library, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
+        let (guard, outputs) = (&library.guard(&world.scene, Some(&self.scene)), self.outputs(&extension));
+        outputs.iter().try_for_each(|file| guard.check(file))?;
         let (mut renderer, mut canvas) = (Renderer::headless()?, Canvas::default());
         let shot = |time: f64| Shot {
             scale: self.scale,
@@ -60,8 +69,8 @@ impl Render {
         let mut save = |time: f64, file: &Path| {
             renderer.finish(&mut canvas, &shot(time))?;
             match extension.as_str() {
-                "exr" => pictures::save(canvas.read_values(&renderer.gpu)?, file),
-                _ => pictures::save(canvas.read_picture(&renderer.gpu)?, file),
+                "exr" => pictures::save(canvas.read_values(&renderer.gpu)?, file, guard),
+                _ => pictures::save(canvas.read_picture(&renderer.gpu)?, file, guard),
             }
         };
         let Some(frames) = self.frames else { return save(self.time, &self.output).map(|()| Outcome::Passed) };
@@ -74,13 +83,10 @@ impl Render {
                 times.map(|time| renderer.picture(&mut canvas, &shot(time))),
                 seconds_each,
                 &self.output,
+                guard,
             )?;
         } else {
-            let (stem, digits) =
-                (self.output.file_stem().unwrap_or_default().to_string_lossy(), frames.to_string().len().max(4));
-            for (number, time) in times.enumerate() {
-                save(time, &self.output.with_file_name(format!("{stem}_{number:0digits$}.{extension}")))?;
-            }
+            times.zip(&outputs).try_for_each(|(time, file)| save(time, file))?;
         }
         Ok(Outcome::Passed)
     }

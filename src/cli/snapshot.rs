@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Outcome, output};
+use crate::files::Guard;
 use crate::progress::Progress;
 use crate::render::Renderer;
 use crate::snapshot::{self, Case, report};
@@ -56,12 +57,14 @@ impl Snapshot {
         }
         let mut renderer = Renderer::headless()?;
         output::lines(snapshot::orphaned_references(&scenes).iter().map(|folder| stale_line(folder)))?;
+        let mut guard = Guard::default();
         let results: Vec<_> = scenes
             .into_iter()
             .map(|scene| {
                 (
                     scene.clone(),
-                    self.test(&mut renderer, &scene).inspect_err(|error| output::note(format_args!("error: {error}"))),
+                    self.test(&mut renderer, &scene, &mut guard)
+                        .inspect_err(|error| output::note(format_args!("error: {error}"))),
                 )
             })
             .collect();
@@ -72,7 +75,7 @@ impl Snapshot {
             "Passed: {}. Failed: {failed}. Scenes that could not be tested: {broken}.",
             cases().count() - failed
         );
-        self.report.iter().try_for_each(|folder| report::write(folder, &results, &summary))?;
+        self.report.iter().try_for_each(|folder| report::write(folder, &results, &summary, &guard))?;
         output::lines(
             [summary]
                 .into_iter()
@@ -86,8 +89,13 @@ impl Snapshot {
         }
     }
 
-    fn test(&self, renderer: &mut Renderer, scene: &Path) -> Result<Vec<Case>, Error> {
-        let mut cases = snapshot::compare(renderer, scene, &World::open(scene)?.0, &Progress::default())?;
+    fn test(&self, renderer: &mut Renderer, scene: &Path, guard: &mut Guard) -> Result<Vec<Case>, Error> {
+        let (world, library) = World::open(scene)?;
+        guard.include(&library.guard(&world.scene, Some(scene)));
+        let mut cases = snapshot::compare(renderer, scene, &world, &Progress::default())?;
+        if self.update {
+            cases.iter().filter(|case| !case.passes()).try_for_each(|case| guard.check(&case.picture_file))?;
+        }
         for case in &mut cases {
             let verdict = if case.passes() && !(self.update && case.is_outdated) {
                 "ok"
@@ -99,7 +107,7 @@ impl Snapshot {
             let details = case.differences.iter().map(|line| format!("          {line}"));
             output::lines([format!("{verdict:8}{}: {}", scene.display(), case.name)].into_iter().chain(details))?;
             if self.update {
-                case.accept()?;
+                case.accept(guard)?;
             }
         }
         output::lines(snapshot::stale_references(scene, &cases).iter().map(|file| stale_line(file)))?;

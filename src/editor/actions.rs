@@ -62,7 +62,7 @@ pub enum Action {
     ShowDock(Dock),
     GoTo(Culprit),
     Help,
-    SetToolSettings(tools::Settings),
+    SetToolSettings(Box<tools::Settings>),
     UsePrefab(String),
     UsePiece(Box<KitPiece>),
     /// By so many degrees.

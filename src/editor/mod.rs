@@ -19,6 +19,7 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
 
@@ -28,12 +29,17 @@ use self::model::{Document, EXAMPLES};
 use crate::{Error, render};
 
 const APP_ID: &str = "stencilfoot";
-/// How often the window reopens after losing its GPU.
+/// How often in a row the window reopens after losing its GPU, and how long a run ends that row.
 const RESTARTS: usize = 3;
+const SOUND_RUN: Duration = Duration::from_secs(300);
 
-const NO_DISPLAY: &str = "The editor needs a desktop (X11 or Wayland) and its libraries: on Debian and Ubuntu, \
+const NO_DISPLAY: &str = if cfg!(target_os = "linux") {
+    "The editor needs a desktop (X11 or Wayland) and its libraries: on Debian and Ubuntu, \
     `sudo apt-get install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1`. With no screen, install `xvfb` and start \
-    it with `xvfb-run`. The other commands need no display: see --help";
+    it with `xvfb-run`. The other commands need no display: see --help"
+} else {
+    "The other commands need no window: see --help"
+};
 
 fn wgpu_setup() -> WgpuSetup {
     WgpuSetup::CreateNew(WgpuSetupCreateNew {
@@ -44,16 +50,19 @@ fn wgpu_setup() -> WgpuSetup {
 }
 
 pub fn run(scene: Option<&Path>) -> Result<(), Error> {
-    let mut document = Some(scene.map_or_else(|| Ok(Document::example(EXAMPLES[0].1)), Document::open)?);
-    for _ in 0..=RESTARTS {
-        let Some(opened) = document.take() else { return Ok(()) };
-        let rescued = Rc::new(RefCell::new(None));
-        let recovery_folder = eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery"));
-        open_window(Startup { document: opened, recovery_folder, has_system_dialogs: true, rescued: rescued.clone() })?;
-        document = rescued.take();
+    let mut document = scene.map_or_else(|| Ok(Document::example(EXAMPLES[0].1)), Document::open)?;
+    let (rescued, mut failures) = (Rc::new(RefCell::new(None::<Document>)), 0);
+    while failures <= RESTARTS {
+        let (recovery_folder, opened) =
+            (eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")), Instant::now());
+        let ending =
+            open_window(Startup { document, recovery_folder, has_system_dialogs: true, rescued: rescued.clone() });
+        let Some(kept) = rescued.borrow().clone() else { return ending };
+        (document, failures) = (kept, if opened.elapsed() > SOUND_RUN { 1 } else { failures + 1 });
+        // A driver needs a moment to come back.
+        std::thread::sleep(Duration::from_secs(failures as u64));
     }
-    document
-        .map_or(Ok(()), |_| Err(Error::new("the GPU keeps failing. Unsaved work will be offered at the next start")))
+    Err(Error::new("the GPU keeps failing. Unsaved work will be offered at the next start"))
 }
 
 fn suit_desktop(_builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
@@ -70,6 +79,9 @@ fn suit_desktop(_builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
 fn open_window(startup: Startup) -> Result<(), Error> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
+        .with_icon(
+            eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/stencilfoot.png")).map_err(Error::new)?,
+        )
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([900.0, 540.0]);
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };

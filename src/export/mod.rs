@@ -8,6 +8,7 @@ mod holes;
 mod looks;
 mod options;
 mod pack;
+mod relink;
 mod soft_prints;
 
 use std::path::Path;
@@ -16,13 +17,21 @@ pub use self::baked::is_baked;
 pub use self::godot::{find_godot, play};
 pub use self::options::{Holes, Options, Report};
 pub use self::pack::pack;
+use crate::files::Guard;
 use crate::import::Library;
 use crate::progress::Progress;
 use crate::world::World;
 use crate::{Error, files};
 
 /// In the format that the extension names.
-pub fn export(world: &World, file: &Path, options: Options, progress: &Progress) -> Result<Report, Error> {
+pub fn export(
+    world: &World,
+    file: &Path,
+    options: Options,
+    guard: &Guard,
+    progress: &Progress,
+) -> Result<Report, Error> {
+    check_destination(file, guard)?;
     let (bytes, report) = match files::extension(file).as_str() {
         extension @ ("glb" | "gltf") => gltf::write(
             world,
@@ -30,51 +39,38 @@ pub fn export(world: &World, file: &Path, options: Options, progress: &Progress)
             if extension == "glb" { gltf::Flavor::Binary } else { gltf::Flavor::Text },
             progress,
         )?,
-        "tscn" => return godot::write(world, file, options, progress),
+        "tscn" => return godot::write(world, file, options, guard, progress),
         "json" => (baked::json(world)?, Report::default()),
         "ron" => (baked::ron(world)?, Report::default()),
         _ => return Err(Error::in_file(file, "the output must be a .glb, .gltf, .tscn, .json or .ron file")),
     };
     progress.reach(0.95)?;
-    files::write(file, &bytes).map(|()| report)
+    guard.replacing_scenes(is_baked(file)).write(file, &bytes).map(|()| report)
 }
 
 /// Refuses what [`export`] would refuse of a place, before any work.
-pub fn check_destination(file: &Path) -> Result<(), Error> {
+pub fn check_destination(file: &Path, guard: &Guard) -> Result<(), Error> {
+    guard.replacing_scenes(is_baked(file)).check(file)?;
     if files::extension(file) == "tscn" { godot::Place::for_export(file).map(drop) } else { Ok(()) }
 }
 
-/// Writes each export that the scene remembers. `scene` is its own file, if it has one.
-pub fn export_all(
-    world: &World,
-    library: &Library,
-    scene: Option<&Path>,
-    progress: &Progress,
-) -> Result<Report, Error> {
+/// Writes each export that the scene remembers.
+pub fn export_all(world: &World, library: &Library, guard: &Guard, progress: &Progress) -> Result<Report, Error> {
+    if let Some(export) = world.scene.exports.iter().find(|export| files::is_foreign(&export.file)) {
+        return Err(Error::in_file(
+            export.file.as_ref(),
+            "that path is from another system; export to one on this system",
+        ));
+    }
+    world.scene.exports.iter().try_for_each(|export| check_destination(&library.locate(&export.file), guard))?;
     let mut report = Report::default();
     for remembered in &world.scene.exports {
         let file = library.locate(&remembered.file);
-        refuse_overwriting_sources(world, library, scene, &file)?;
-        let found = export(world, &file, remembered.into(), progress)?;
+        let found = export(world, &file, remembered.into(), guard, progress)?;
         report.added_triangles += found.added_triangles;
         report.warnings.extend(found.warnings.into_iter().map(|warning| format!("{}: {warning}", remembered.file)));
     }
     Ok(report)
-}
-
-pub fn refuse_overwriting_sources(
-    world: &World,
-    library: &Library,
-    scene: Option<&Path>,
-    output: &Path,
-) -> Result<(), Error> {
-    let mut sources: Vec<_> = scene.into_iter().map(Path::to_owned).collect();
-    world.scene.clone().change_asset_paths(|path| sources.extend(library.sources_of(path)));
-    let target = std::fs::canonicalize(output).ok();
-    if target.is_some() && sources.iter().any(|source| std::fs::canonicalize(source).ok() == target) {
-        return Err(Error::in_file(output, "the scene is made from this file, so the export would destroy it"));
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use image::ImageFormat;
 use tiff::decoder::DecodingResult;
 
 use super::library::Asset;
-use super::reader::Reader;
+use super::reader::{Reader, fingerprint};
 use super::texture::{decode, format_of};
 use super::{ImportError, RAW_EXTENSIONS, Result, refuse};
 use crate::files;
@@ -15,10 +15,14 @@ use crate::scene::limits;
 
 impl Asset for Heightmap {
     fn load(file: &Path, reader: &mut Reader) -> Result<Self> {
+        let is_raw = RAW_EXTENSIONS.contains(&files::extension(file).as_str());
+        if let Some((length, _)) = fingerprint(file).filter(|_| is_raw) {
+            check_size((length / 2).isqrt() as usize, 0)?;
+        }
         let bytes = reader.read(file, limits::ASSET_BYTES)?;
         let (columns, heights) = match format_of(&bytes, file) {
             // A raw file's first heights may look like any format's signature.
-            _ if RAW_EXTENSIONS.contains(&files::extension(file).as_str()) => raw(&bytes)?,
+            _ if is_raw => raw(&bytes)?,
             Some(ImageFormat::OpenExr) => open_exr(&bytes)?,
             Some(ImageFormat::Tiff) => tiff(&bytes)?,
             format => {
@@ -52,7 +56,6 @@ fn raw(bytes: &[u8]) -> Result<(usize, Vec<f32>)> {
     if 2 * side * side != bytes.len() {
         refuse!("a raw heightmap must be a square of 16-bit heights, which {} bytes are not", bytes.len());
     }
-    check_size(side, side)?;
     Ok((side, bytes.as_chunks().0.iter().map(|&pair| f32::from(u16::from_le_bytes(pair)) / 65_535.0).collect()))
 }
 

@@ -7,7 +7,9 @@ use std::time::Instant;
 
 use super::reader::{Fingerprint, Reader, fingerprint, is_built_in};
 use super::{ImportError, Result};
+use crate::files::Guard;
 use crate::geometry::Revision;
+use crate::scene::Scene;
 
 /// Something that can be made from a file.
 pub trait Asset: Any + Send + Sync + Sized {
@@ -88,6 +90,9 @@ impl Library {
         }
         let value = cache.entries[&key].value.clone();
         value.map(|shared| shared.downcast().expect("the key holds the type")).map_err(|error| match error {
+            ImportError::Failed(cause) if crate::files::is_foreign(path) => ImportError::Failed(format!(
+                "{path}: {cause}; that path is from another system, where `pack` can gather the files"
+            )),
             ImportError::Failed(cause) => ImportError::Failed(format!("{path}: {cause}")),
             ImportError::Pending => error,
         })
@@ -142,6 +147,12 @@ impl Library {
         others.sort();
         others.dedup();
         std::iter::once(file).chain(others).collect()
+    }
+
+    /// Keeps a scene's own file safe, and all that it uses, through its models too.
+    pub fn guard(&self, scene: &Scene, file: Option<&Path>) -> Guard {
+        let assets = scene.asset_paths().into_iter().flat_map(|path| self.sources_of(&path));
+        Guard::of(assets.chain(file.map(Path::to_owned)))
     }
 
     /// Those that it has loaded, less the built-in ones.

@@ -79,6 +79,9 @@ struct Trial {
     hiding: f64,
 }
 
+/// A portal, a time and what is hidden. A blend changes none of them, so it needs no new pictures.
+type Switch = (usize, f64, Vec<String>);
+
 /// Tries cures on a world of its own, and remembers what it has measured.
 pub struct Clinic<'a> {
     gauge: Gauge<'a>,
@@ -87,8 +90,7 @@ pub struct Clinic<'a> {
     rig: &'a Rig,
     scene: Scene,
     trials: Vec<((usize, Portal), Trial)>,
-    /// By the change and what is hidden. A blend changes neither.
-    jumps: Vec<((usize, f64, Vec<String>), f64)>,
+    jumps: Vec<(Switch, f64)>,
 }
 
 impl<'a> Clinic<'a> {

@@ -42,6 +42,7 @@ impl<'a> Gauge<'a> {
             opacities[portal] = opacity;
             self.renderer.draw(canvas, &Shot::hiding(world, viewpoint, self.size, &opacities), 0);
         }
+        self.renderer.check()?;
         let ([shown, hidden], gpu) = (&self.canvases, &self.renderer.gpu);
         let (with, without, seen) = (shown.read_picture(gpu)?, hidden.read_picture(gpu)?, shown.read_nodes(gpu)?);
         let is_hidden = |node: &NodeId| world.portals[portal].hides.iter().any(|family| family.contains(node));

@@ -24,11 +24,14 @@ use super::surfaces::{DrawPhase, SurfaceDraw, Surfaces, Textures};
 use crate::Error;
 use crate::geometry::Revision;
 use crate::geometry::cell;
+use crate::scene::Problem;
 use crate::world::{Form, World};
 
 pub struct Renderer {
     pub gpu: Gpu,
     pub timer: Timer,
+    /// Of the world that was drawn last.
+    pub refusals: Vec<Problem>,
     uniforms: Uniforms,
     uniforms_layout: wgpu::BindGroupLayout,
     textures: Textures,
@@ -72,6 +75,7 @@ impl Renderer {
         let (textures, screen) = (Textures::new(&gpu), ScreenInputs::new(&gpu));
         Self {
             timer: Timer::default(),
+            refusals: Vec::new(),
             uniforms: Uniforms::new(&gpu),
             surfaces: Surfaces::new(&gpu, &uniforms_layout, &textures),
             reliefs: Reliefs::new(&gpu, &uniforms_layout),
@@ -99,8 +103,13 @@ impl Renderer {
     pub fn finish(&mut self, canvas: &mut Canvas, shot: &Shot) -> Result<(), Error> {
         (0..shot.samples()).try_for_each(|sample| {
             self.draw(canvas, shot, sample);
-            self.gpu.wait()
+            self.gpu.wait().and_then(|()| self.check())
         })
+    }
+
+    /// Fails if the last picture lacks something that the GPU could not take.
+    pub fn check(&self) -> Result<(), Error> {
+        self.refusals.first().map_or(Ok(()), |refusal| Err(Error::new(refusal)))
     }
 
     pub fn picture(&mut self, canvas: &mut Canvas, shot: &Shot) -> Result<RgbImage, Error> {
@@ -238,6 +247,7 @@ impl Renderer {
             let materials = world.pieces.iter().map(|piece| &piece.material).chain(interiors);
             self.textures.keep_only(materials.map(|material| &**material));
         }
+        self.refusals = self.surfaces.refusals(world, &self.textures);
         self.reliefs.update(&self.gpu, world);
         self.holes.planner.update(&self.gpu, world);
     }

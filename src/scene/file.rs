@@ -1,7 +1,7 @@
 //! Scenes to and from RON.
 
 use std::cell::Cell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ron::error::SpannedError;
 use serde::Deserializer;
@@ -32,6 +32,10 @@ pub fn parse(text: &str) -> Result<Scene, String> {
     if text.trim().is_empty() {
         return Err("the file is empty; the smallest scene is `(version: 1)`".to_owned());
     }
+    if text.contains('\r') && !text.contains('\n') {
+        // A comment would run to the end of the file.
+        return parse(&text.replace('\r', "\n"));
+    }
     match version_of(text) {
         Some(version) if version > VERSION.into() => Err(format!(
             "`version` is {version}, which is newer than this Stencilfoot reads ({VERSION}): update Stencilfoot"
@@ -51,9 +55,19 @@ pub fn to_ron(scene: &Scene) -> Result<String, ron::Error> {
     Ok(options().to_string_pretty(scene, layout)? + "\n")
 }
 
+/// The file that a scene's paths start from: for a link, its target. Where a whole folder is links into a store, as with
+/// git-annex, more of the assets lie beside the link itself.
+pub fn home_of(scene: &Scene, file: &Path) -> PathBuf {
+    let found_beside = |file: &PathBuf| {
+        scene.asset_paths().iter().filter(|path| files::folder_of(file).join(path.replace('\\', "/")).exists()).count()
+    };
+    let target = file.is_symlink().then(|| files::real(file));
+    target.filter(|target| found_beside(target) >= found_beside(&file.to_owned())).unwrap_or_else(|| file.to_owned())
+}
+
 /// The file is replaced whole or not at all.
-pub fn save(scene: &Scene, file: &Path) -> Result<(), Error> {
-    files::write(file, to_ron(scene).map_err(|cause| Error::in_file(file, cause))?.as_bytes())
+pub fn save(scene: &Scene, file: &Path, guard: &files::Guard) -> Result<(), Error> {
+    guard.write(file, to_ron(scene).map_err(|cause| Error::in_file(file, cause))?.as_bytes())
 }
 
 /// Reads no further than `version`, since the rest of a newer file may mean nothing to this build.

@@ -20,6 +20,15 @@ pub const RELIEF_TRIANGLES: usize = 30_000_000;
 pub const CARVED_TRIANGLES: usize = 30_000_000;
 pub const MESH_VERTICES: usize = 50_000_000;
 pub const MODEL_PARTS: usize = 2_000_000;
+/// The vertices and triangles that any glTF file may declare, and how many more for each of its bytes.
+pub const UNPACKED: usize = 1_000_000;
+pub const UNPACKED_PER_BYTE: usize = 50;
+/// The segments of an SVG file, drawn or not, with each `use` and other reference written out. An element counts as 5.
+pub const SVG_EXPANDED: usize = 400_000;
+pub const SVG_NESTING: usize = 256;
+pub const SVG_NUMBER: f64 = 1e9;
+/// Between the outlines of a drawing.
+pub const SVG_CROSSINGS: usize = 100_000;
 pub const OUTLINE_POINTS: usize = 20_000;
 pub const TEXTURE_SIDE: u32 = 16_384;
 pub const HEIGHTMAP_SIDE: u32 = 4097;

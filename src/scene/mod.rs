@@ -29,7 +29,7 @@ pub use color::Color;
 pub use document::{DEFAULT_LAYER, Scene, Shading, VERSION};
 pub use edit::unused_name;
 pub use exports::{Export, Holes, TOLERANCE};
-pub use file::{load, parse, read, save, to_ron};
+pub use file::{home_of, load, parse, read, save, to_ron};
 pub use kind::Kind;
 pub use medium::{Medium, Tint};
 pub use node::{Camera, Foot, Hole, Node, Nodes};

@@ -144,10 +144,11 @@ impl Facts {
         self.version < VERSION
     }
 
-    pub fn save(&self, file: &Path) -> Result<(), Error> {
+    pub fn save(&self, file: &Path, guard: &files::Guard) -> Result<(), Error> {
         let text = ron::ser::to_string_pretty(self, ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n"))
             .map_err(Error::new)?;
-        files::write(file, (text + "\n").as_bytes())
+        // Facts are RON with a `version` too.
+        guard.replacing_scenes(scene::load(file).is_err()).write(file, (text + "\n").as_bytes())
     }
 
     pub fn changes_from(&self, before: &Self, when: &str) -> Vec<String> {

@@ -50,13 +50,13 @@ impl Case {
     }
 
     /// Makes the new picture the reference. A picture that passes is left alone, so that noise does not churn the files.
-    pub fn accept(&mut self) -> Result<(), Error> {
+    pub fn accept(&mut self, guard: &files::Guard) -> Result<(), Error> {
         if !self.passes() {
             files::create_folder(files::folder_of(&self.picture_file))?;
-            pictures::save(self.picture.clone(), &self.picture_file)?;
+            pictures::save(self.picture.clone(), &self.picture_file, guard)?;
         }
         if !self.passes() || self.is_outdated {
-            self.facts.save(&self.picture_file.with_extension("ron"))?;
+            self.facts.save(&self.picture_file.with_extension("ron"), guard)?;
         }
         (self.differences, self.is_outdated) = Default::default();
         Ok(())
@@ -65,6 +65,12 @@ impl Case {
 
 fn folder_for(scene: &Path) -> PathBuf {
     files::folder_of(scene).join(FOLDER).join(scene.file_stem().unwrap_or_default())
+}
+
+fn picture_file(scene: &Path, stem: &str) -> PathBuf {
+    let [plain, safe] = [stem, &files::unreserved(stem)].map(|stem| folder_for(scene).join(format!("{stem}.png")));
+    // Older versions used names that Windows cannot open, and those references still count.
+    if !cfg!(windows) && plain.exists() && !safe.exists() { plain } else { safe }
 }
 
 /// Every camera, at each of its `snapshot_times`.
@@ -92,7 +98,7 @@ pub fn compare(renderer: &mut Renderer, scene: &Path, world: &World, progress: &
             let picture = renderer
                 .picture(&mut canvas, &Shot::new(world, rig.viewpoint(time), world.scene.snapshot.size.into()))?;
             let (picture_file, facts) =
-                (folder_for(scene).join(format!("{stem}.png")), Facts::of(world, rig.position(time), rail.clone()));
+                (picture_file(scene, &stem), Facts::of(world, rig.position(time), rail.clone()));
             let mut case = Case {
                 name,
                 differences: Vec::new(),

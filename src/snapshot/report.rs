@@ -50,7 +50,7 @@ fn section(scene: &str, case: &Case) -> Result<String, Error> {
     ))
 }
 
-pub fn write(folder: &Path, results: &[SceneResult], summary: &str) -> Result<(), Error> {
+pub fn write(folder: &Path, results: &[SceneResult], summary: &str, guard: &files::Guard) -> Result<(), Error> {
     let (mut sections, mut suites) = (Vec::new(), String::new());
     for (scene, result) in results {
         let scene = escaped(scene.display());
@@ -93,11 +93,9 @@ pub fn write(folder: &Path, results: &[SceneResult], summary: &str) -> Result<()
     let body =
         format!("<p>{}</p>\n{}", escaped(summary), sections.into_iter().map(|(_, html)| html).collect::<String>());
     files::create_folder(folder)?;
-    files::write(
-        &folder.join("index.html"),
-        include_str!("report.html").replace("<!-- results -->", &body).as_bytes(),
-    )?;
-    files::write(
+    guard
+        .write(&folder.join("index.html"), include_str!("report.html").replace("<!-- results -->", &body).as_bytes())?;
+    guard.write(
         &folder.join("junit.xml"),
         format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n{suites}</testsuites>\n").as_bytes(),
     )

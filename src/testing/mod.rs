@@ -136,6 +136,11 @@ fn random_trail_edit(rng: &mut fastrand::Rng, trail: &mut Trail) {
     }
 }
 
+/// How many times a test damages each sample. `STENCILFOOT_MUTATIONS` sets it for a long run.
+pub fn mutations(usual: usize) -> usize {
+    std::env::var("STENCILFOOT_MUTATIONS").map_or(usual, |count| count.parse().unwrap())
+}
+
 /// A few small acts of damage: cuts, copies, flipped bytes, and numbers that are hard to take.
 pub fn mutated(rng: &mut fastrand::Rng, original: &[u8]) -> Vec<u8> {
     const NUMBERS: [&str; 9] = ["0", "-1", "1e39", "1e-39", "NaN", "99999999", "4294967295", "7", "0.000001"];

@@ -74,6 +74,8 @@ pub struct World {
     pub rooms: Vec<Room>,
     /// From assets and limits. [`World::problems`] has all kinds.
     build_problems: Vec<Problem>,
+    /// Unknown unless there are many.
+    has_too_many_pieces: Option<bool>,
     ids: HashMap<String, NodeId>,
     /// The library's folder and revision that it was built with.
     assets: Option<(PathBuf, Revision)>,
@@ -139,6 +141,7 @@ impl World {
             portals: Vec::new(),
             rooms: vec![Room::default()],
             build_problems: Vec::new(),
+            has_too_many_pieces: None,
             ids: HashMap::new(),
             shapes: Default::default(),
             cutters: Default::default(),
@@ -149,7 +152,7 @@ impl World {
     pub fn open(file: &Path) -> Result<(Self, Library), Error> {
         let scene = scene::load(file)?;
         refuse_errors(file, &scene::validate(&scene))?;
-        let library = Library::new(files::folder_of(file));
+        let library = Library::new(files::folder_of(&scene::home_of(&scene, file)));
         let world = Self::new(&scene, &library);
         world.check(file)?;
         Ok((world, library))

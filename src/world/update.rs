@@ -7,8 +7,20 @@ use glam::DAffine3;
 
 use super::{NodeId, Placed, PlacedPortal, Room, RoomId, World, portals};
 use crate::geometry::{Bounds, Revision};
-use crate::import::Library;
-use crate::scene::{Culprit, DEFAULT_LAYER, Kind, Node, Object, Portal, Scene, limits};
+use crate::import::{Library, Model};
+use crate::scene::{Culprit, DEFAULT_LAYER, Kind, Node, Object, Portal, Scene, Shape, limits};
+
+/// Past this many, the rest of a scene's pieces are counted before they are built.
+const MANY_PIECES: usize = 60_000;
+
+fn count_pieces(scene: &Scene, library: &Library) -> usize {
+    let count = |node: &Arc<Node>| {
+        let Kind::Object(Object { shape: Shape::Mesh { file, part }, .. }) = &node.kind else { return None };
+        let model = library.get::<Model>(file).ok()?;
+        Some(model.parts_in(model.nodes_of(part.as_deref()).ok()?).len())
+    };
+    scene.walk().map(|node| count(node).unwrap_or(1)).sum()
+}
 
 impl World {
     /// An edit of nodes' fields costs what it touches. Any other builds every node again, and keeps the meshes, search
@@ -84,12 +96,13 @@ impl World {
     }
 
     fn add_object(&mut self, id: NodeId, object: &Object, library: &Library) {
-        let pieces = self.place_object(id, object, library);
-        if self.pieces.len() + pieces.len() > limits::MODEL_PARTS {
+        if self.pieces.len() > MANY_PIECES
+            && *self.has_too_many_pieces.get_or_insert_with(|| count_pieces(&self.scene, library) > limits::MODEL_PARTS)
+        {
             let message = format!("the scene has more than the limit of {} mesh instances", limits::MODEL_PARTS);
-            (self.nodes[id].imported, self.nodes[id].bounds) = (None, Bounds::EMPTY);
             return self.build_problems.push(Culprit::Node(self.name(id).to_owned()).error(message));
         }
+        let pieces = self.place_object(id, object, library);
         self.pieces.extend(pieces);
         self.nodes[id].pieces.end = self.pieces.len();
     }

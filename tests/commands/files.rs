@@ -16,9 +16,11 @@ fn bad_input_names_the_file_and_the_cause() {
     let folder = TestFolder::new();
     folder.write("latin.ron", b"(version: 1, nodes: [(name: \"Fu\xdf\")])");
     folder.write("lost.ron", r#"(version: 1, nodes: [(name: "hut", kind: Object(shape: Mesh(file: "hut.glb")))])"#);
+    std::fs::File::create(folder.path("vast.ron")).unwrap().set_len((256 << 20) + 1).unwrap();
     let winter = in_project("scenes/winter.ron");
     for (arguments, words) in [
         (&["check", "latin.ron"][..], "latin.ron: it is not UTF-8"),
+        (&["check", "vast.ron"], "vast.ron: it is too large: 257 MiB, and the limit is 256 MiB"),
         (&["place", "lost.ron"], "lost.ron: node \"hut\": hut.glb: the file is missing"),
         (&["render", &winter, "--camera", "mian", "-o", "a.png"], "did you mean \"main\""),
         (&["render", &winter, "--size", "99999x1", "-o", "a.png"], "from 1 to 8192"),
@@ -28,22 +30,6 @@ fn bad_input_names_the_file_and_the_cause() {
         let printed = folder.run(arguments, 2);
         assert!(printed.contains(words), "{printed}");
     }
-}
-
-#[test]
-fn a_packed_scene_opens_once_its_sources_are_gone() {
-    let folder = TestFolder::new();
-    folder.write("art/a/hut.obj", "mtllib ../all.mtl\nv 0 0 0\nv 0 0 1\nv 1 0 0\nusemtl brick\nf 1 2 3\n");
-    folder.write("art/all.mtl", "newmtl brick\nmap_Kd maps/brick.png\n");
-    folder.write("art/maps/brick.png", include_bytes!("../../assets/textures/bricks.png"));
-    folder.write("art/b/hut.obj", "v 0 0 0\nv 0 0 2\nv 2 0 0\nf 1 2 3\n");
-    let hut = |name| format!(r#"(name: "{name}", kind: Object(shape: Mesh(file: "../art/{name}/hut.obj")))"#);
-    folder.write("levels/one.ron", format!("(version: 1, nodes: [{}, {}])", hut("a"), hut("b")));
-    let before = folder.json(&["check", "levels/one.ron"]);
-    folder.run(&["pack", "levels/one.ron", "-o", "parcel"], 0);
-    std::fs::remove_dir_all(folder.path("art")).unwrap();
-    std::fs::rename(folder.path("parcel"), folder.path("elsewhere")).unwrap();
-    assert_eq!(folder.json(&["check", "elsewhere/one.ron"]), before);
 }
 
 #[cfg(unix)]

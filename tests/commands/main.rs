@@ -1,8 +1,12 @@
 //! The built program, from outside. This is one binary, because each further one would link all of wgpu again.
 
+#[cfg(target_os = "linux")]
+mod failing_gpu;
 mod files;
 mod frozen;
 mod layout;
+mod overwrites;
+mod pack;
 mod pictures;
 mod snapshots;
 #[cfg(target_os = "linux")]

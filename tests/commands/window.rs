@@ -1,17 +1,17 @@
 //! The real window, on a virtual screen of its own, with real mouse and key events.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::{PROGRAM, TestFolder};
 
-const SCENE: &str = r#"(version: 1, nodes: [(name: "floor", kind: Object(shape: Plane(size: (90, 90)), ground: true)),
+pub const SCENE: &str = r#"(version: 1, nodes: [(name: "floor", kind: Object(shape: Plane(size: (90, 90)), ground: true)),
     (name: "main", position: (0, 8, 4), kind: Camera(look_at: (0, 0, 0)))])"#;
 
 const PATIENCE: Duration = Duration::from_secs(180);
 
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -22,7 +22,7 @@ impl Drop for Running {
 impl Running {
     /// Fails at once if the program ends first.
     #[track_caller]
-    fn wait_until(&mut self, mut is_done: impl FnMut() -> bool) {
+    pub fn wait_until(&mut self, mut is_done: impl FnMut() -> bool) {
         let deadline = Instant::now() + PATIENCE;
         while !is_done() {
             assert_eq!(self.0.try_wait().unwrap(), None, "the editor has ended");
@@ -32,7 +32,7 @@ impl Running {
     }
 
     #[track_caller]
-    fn wait_for_end(&mut self) -> ExitStatus {
+    pub fn wait_for_end(&mut self) -> ExitStatus {
         let deadline = Instant::now() + PATIENCE;
         while self.0.try_wait().unwrap().is_none() {
             assert!(Instant::now() < deadline, "it never ended");
@@ -42,23 +42,36 @@ impl Running {
     }
 }
 
+pub struct Desktop {
+    pub display: String,
+    _server: Running,
+}
+
+impl Desktop {
+    pub fn new(folder: &TestFolder) -> Self {
+        // Without -noreset the server starts afresh whenever its last client leaves, such as xdotool, and drops any
+        // client that is connecting just then.
+        let mut server = folder.command("Xvfb", &["-noreset", "-displayfd", "1", "-screen", "0", "1440x900x24"]);
+        let server = server.stdout(Stdio::piped()).spawn();
+        let mut server = Running(server.expect("this test needs Xvfb and xdotool, which scripts/test installs"));
+        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        Self { display: format!(":{number}"), _server: server }
+    }
+
+    /// What it printed, if it succeeded.
+    pub fn xdotool(&self, script: &str) -> Option<Vec<u8>> {
+        let output = Command::new("xdotool").args(script.split(' ')).env("DISPLAY", &self.display).output().unwrap();
+        output.status.success().then_some(output.stdout)
+    }
+}
+
 #[test]
 fn a_trail_is_clicked_out_dragged_and_saved() {
     let folder = TestFolder::new();
     folder.write("level.ron", SCENE);
-    // Without -noreset the server starts afresh whenever its last client leaves, such as xdotool, and drops any
-    // client that is connecting just then.
-    let server = folder
-        .command("Xvfb", &["-noreset", "-displayfd", "1", "-screen", "0", "1440x900x24"])
-        .stdout(Stdio::piped())
-        .spawn();
-    let mut server = Running(server.expect("this test needs Xvfb and xdotool, which scripts/test installs"));
-    let display = format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
-    let mut editor = Running(folder.command(PROGRAM, &["level.ron"]).env("DISPLAY", &display).spawn().unwrap());
-    let xdotool = |script: &str| {
-        let arguments: Vec<_> = script.split(' ').collect();
-        folder.command("xdotool", &arguments).env("DISPLAY", &display).output().unwrap().status.success()
-    };
+    let desktop = Desktop::new(&folder);
+    let mut editor = Running(folder.command(PROGRAM, &["level.ron"]).env("DISPLAY", &desktop.display).spawn().unwrap());
+    let xdotool = |script: &str| desktop.xdotool(script).is_some();
     let is_saved = || xdotool("search --onlyvisible --name ^level.ron.-.Stencilfoot$ windowfocus");
     editor.wait_until(is_saved);
     let mut edit_and_save = |script: &str| {

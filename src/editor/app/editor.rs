@@ -7,7 +7,7 @@ use crate::editor::actions::Dock;
 use crate::editor::dialogs::Dialog;
 use crate::editor::flows::Flows;
 use crate::editor::inspector::Inspector;
-use crate::editor::model::{Document, Recording, Recovered, Watcher, Workspace};
+use crate::editor::model::{Document, NoticeLevel, Recording, Recovered, Watcher, Workspace};
 use crate::editor::panels::{DockPanels, Tree};
 use crate::editor::preview::Preview;
 use crate::editor::theme;
@@ -77,13 +77,21 @@ impl Editor {
         (flows.recent, flows.last_folder, flows.godot) =
             (preferences.recent, preferences.last_folder, preferences.godot);
         flows.remember(&workspace.document);
-        flows.dialog = folder.and_then(Recovered::find).map(|recovered| Dialog::Recover(Box::new(recovered)));
+        let (mut recovered, is_reopened) = (folder.and_then(Recovered::find), startup.rescued.take().is_some());
+        let mut safekeeper = Safekeeper::new(startup.recovery_folder, startup.rescued);
+        if is_reopened {
+            workspace.say(NoticeLevel::Warning, "The GPU was lost, so the window was opened again. All work is kept.");
+            if let Some(own) = recovered.take().filter(|recovered| recovered.document.scene() == workspace.scene()) {
+                safekeeper.take_over(own);
+            }
+        }
+        flows.dialog = recovered.map(|recovered| Dialog::Recover(Box::new(recovered)));
         let (mut viewport, mut dock) = (Viewport::default(), DockPanels::default());
         (viewport.options, dock.open) = (preferences.view, preferences.dock);
         dock.kit.sources.extend(preferences.kit);
         let ((preview, tools, inspector, tree, window), to_wake) = (Default::default(), context.clone());
         Ok(Self {
-            safekeeper: Safekeeper::new(folder, startup.rescued, &mut workspace),
+            safekeeper,
             watcher: Watcher::new(move || to_wake.request_repaint()),
             graphics: Graphics { renderer, egui },
             context,
@@ -121,8 +129,25 @@ impl Editor {
         self.safekeeper.discard();
     }
 
+    /// Keeps the work on disk, and for the next window if the GPU is the cause.
+    pub fn rescue(&mut self) {
+        self.safekeeper.flush(&self.workspace.document);
+        if self.graphics.renderer.gpu.is_lost() {
+            self.safekeeper.rescued.replace(Some(self.workspace.document.clone()));
+        }
+    }
+
     pub fn close(&mut self) {
         self.window.is_closing = true;
         self.context.send_viewport_cmd(egui::ViewportCommand::Close);
+    }
+}
+
+/// A panic, which is how the painter meets a device that is lost in mid-frame, passes through here.
+impl Drop for Editor {
+    fn drop(&mut self) {
+        if std::thread::panicking() && !self.window.is_closing {
+            self.rescue();
+        }
     }
 }

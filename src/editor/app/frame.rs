@@ -4,6 +4,7 @@ use egui::{CentralPanel, Panel, Ui, ViewportCommand};
 
 use super::editor::Editor;
 use crate::editor::actions::{Dock, Leave};
+use crate::editor::dialogs::Dialog;
 use crate::editor::model::{NoticeLevel, Record};
 use crate::editor::panels::{DockInputs, menu_bar, status_bar, tool_bar};
 use crate::editor::preview::PreviewMode;
@@ -41,31 +42,41 @@ impl Editor {
     }
 
     fn keep_work_safe(&mut self, context: &egui::Context) {
+        if self.graphics.renderer.gpu.is_lost() && !self.window.is_closing {
+            self.stop_recordings();
+            self.rescue();
+            self.close();
+        }
         let document = &self.workspace.document;
-        let has_failed = self.graphics.renderer.gpu.check().is_err();
-        let kept = match (has_failed, self.window.is_closing) {
-            (true, _) => self.safekeeper.flush(document),
-            (false, false) => self.safekeeper.tick(context, document),
-            (false, true) => Ok(()),
-        };
+        if !self.window.is_closing {
+            self.safekeeper.tick(context, document);
+        }
         let title = format!("{}{} - Stencilfoot", document.title(), if document.is_modified() { "*" } else { "" });
         if title != self.window.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.window.title = title;
         }
-        if has_failed && !self.window.is_closing {
-            self.safekeeper.rescued.replace(Some(document.clone()));
-            self.close();
-        }
-        if let Err(error) = kept {
-            self.workspace.say(NoticeLevel::Warning, format!("Autosave failed: {error}"));
-        }
         self.watcher.watch(&self.workspace);
+    }
+
+    /// What the GPU could not take joins the scene's problems.
+    fn report_refusals(&mut self) {
+        let Self { graphics, workspace, context, .. } = self;
+        for refusal in &graphics.renderer.refusals {
+            if !workspace.problems.contains(refusal) {
+                workspace.problems.insert(0, refusal.clone());
+                workspace.say(NoticeLevel::Error, refusal);
+                context.request_repaint();
+            }
+        }
     }
 
     /// What the pointer and the keys do now.
     fn hint(&self) -> String {
         match self.viewport.navigator.mode {
+            _ if self.flows.dialog.as_ref().is_some_and(Dialog::is_with_system) => {
+                "A file dialog is open. Esc: cancel.".to_owned()
+            }
             _ if self.preview.mode == PreviewMode::Through => {
                 "Looking through the camera. Space: play or pause. Esc: back to the editor's view.".to_owned()
             }
@@ -87,8 +98,15 @@ impl Editor {
         let menus =
             Panel::top("menus").show(ui, |ui| menu_bar(ui, &self.workspace, &self.flows.recent, self.viewport.options));
         self.fulfil(menus.inner);
-        let status = Panel::bottom("status")
-            .show(ui, |ui| status_bar::show(ui, &self.workspace, self.flows.task.as_ref(), &self.hint()));
+        let status = Panel::bottom("status").show(ui, |ui| {
+            status_bar::show(
+                ui,
+                &self.workspace,
+                self.flows.task.as_ref(),
+                self.safekeeper.failure.as_ref(),
+                &self.hint(),
+            )
+        });
         self.fulfil(status.inner);
         let tree = Panel::left("tree")
             .default_size(210.0)
@@ -163,6 +181,9 @@ impl eframe::App for Editor {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = &ui.ctx().clone();
+        if self.graphics.renderer.gpu.is_lost() {
+            return;
+        }
         let before = (self.workspace.document.revision, self.workspace.selection.clone());
         let (keys, keys_in_field) = (self.read_keys(context), self.read_keys_in_field(context));
         self.fulfil(keys);
@@ -191,7 +212,12 @@ impl eframe::App for Editor {
         if before.0 != self.workspace.document.revision || before.1 != self.workspace.selection {
             context.request_repaint();
         }
+        self.report_refusals();
         self.keep_work_safe(context);
+        if self.graphics.renderer.gpu.is_lost() {
+            // The painter panics if it has anything to send to a lost device.
+            context.graphics_mut(|layers| *layers = Default::default());
+        }
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -173,7 +173,7 @@ impl Editor {
                 }
             }
             Action::PickHidden(portal) => tools.pick_for(portal),
-            Action::SetToolSettings(settings) => tools.settings = settings,
+            Action::SetToolSettings(settings) => tools.settings = *settings,
             Action::UsePrefab(name) => {
                 (self.inspector.prefab, tools.settings.maker) = (Some(name.clone()), None);
                 tools.settings.prefab = name;
@@ -247,8 +247,12 @@ impl Editor {
             None => {}
             Some(Outcome::Open(document)) => self.replace_document(*document),
             Some(Outcome::Recover(recovered)) => {
+                let is_overtaken = recovered.is_overtaken();
                 self.replace_document(recovered.document.clone());
                 self.safekeeper.take_over(*recovered);
+                if is_overtaken {
+                    self.flows.keep_both(&mut self.workspace);
+                }
             }
             Some(Outcome::Import(path, import)) => self.import(&path, *import),
             Some(Outcome::Kit(source)) => {

@@ -38,6 +38,8 @@ pub enum Answer {
     Overwrite(PathBuf, Option<Leave>),
     Discard(Leave),
     KeepEdits,
+    /// Saves the edits beside the file that changed.
+    KeepBoth,
     Reload,
     Recover(Box<Recovered>),
     DiscardRecovered(Box<Recovered>),
@@ -58,10 +60,20 @@ const CONTROLS: [(&str, &str); 11] = [
 ];
 
 impl Dialog {
+    /// The system's own file dialog is open in its place.
+    pub fn is_with_system(&self) -> bool {
+        matches!(self, Self::File(prompt, _) if prompt.is_with_system())
+    }
+
     pub fn show(self, context: &egui::Context, workspace: &Workspace, export_options: &mut Options) -> Answer {
         let can_escape = !matches!(self, Self::ChangedOnDisk);
         let id = egui::Id::unique(("dialog", std::mem::discriminant(&self)));
-        let modal = egui::Modal::new(id).frame(egui::Frame::popup(&context.global_style()).inner_margin(16.0));
+        let frame = if self.is_with_system() {
+            egui::Frame::NONE
+        } else {
+            egui::Frame::popup(&context.global_style()).inner_margin(16.0)
+        };
+        let modal = egui::Modal::new(id).frame(frame);
         let shown = modal.show(context, |ui| {
             ui.set_width(480.0);
             self.contents(ui, workspace, export_options)
@@ -110,9 +122,11 @@ impl Dialog {
                 }
             }
             Self::ChangedOnDisk => {
-                let text = "Another program has changed the file, and you have edits too. Reloading can be undone.";
-                match ask(ui, &format!("{title} changed on disk"), text, &["Keep my edits", "Reload"]) {
-                    Some(0) => Answer::KeepEdits,
+                let text = "Another program has changed the file, and you have edits too. Keeping both saves yours \
+                    beside it, under another name. Reloading can be undone.";
+                match ask(ui, &format!("{title} changed on disk"), text, &["Keep both", "Keep my edits", "Reload"]) {
+                    Some(0) => Answer::KeepBoth,
+                    Some(1) => Answer::KeepEdits,
                     Some(_) => Answer::Reload,
                     None => Answer::Waiting(self),
                 }
@@ -123,7 +137,16 @@ impl Dialog {
                     "The editor stopped with unsaved changes to {}, {minutes} min ago.",
                     recovered.document.title()
                 );
-                match ask(ui, "Recover unsaved work?", &text, &["Recover", "Discard", "Ask next time"]) {
+                let (text, verb) = match recovered.is_overtaken() {
+                    true => (
+                        format!(
+                            "{text} That file has changed since. Keeping both saves your work beside it, under another name."
+                        ),
+                        "Keep both",
+                    ),
+                    false => (text, "Recover"),
+                };
+                match ask(ui, "Recover unsaved work?", &text, &[verb, "Discard", "Ask next time"]) {
                     Some(0) => Answer::Recover(recovered),
                     Some(1) => Answer::DiscardRecovered(recovered),
                     Some(_) => Answer::Dismissed,

@@ -1,5 +1,5 @@
-//! Asks for a path. The system's dialog opens at once; a field to type in is there too, because some desktops have
-//! no such dialog, and that cannot be told from Cancel except by how soon it comes.
+//! Asks for a path. The system's dialog opens at once; a field to type in takes its place on desktops that have
+//! no such dialog, which cannot be told from Cancel except by how soon it comes.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -36,7 +36,7 @@ impl FilePurpose {
             Self::KitFile => MODEL_EXTENSIONS.to_vec(),
             Self::Texture(_) => PICTURE_EXTENSIONS.to_vec(),
             Self::Import | Self::Relink(_) => {
-                [&MODEL_EXTENSIONS[..], &PICTURE_EXTENSIONS, &RAW_EXTENSIONS, &["svg"]].concat()
+                [&MODEL_EXTENSIONS[..], &PICTURE_EXTENSIONS, &RAW_EXTENSIONS, &["svg", "svgz"]].concat()
             }
         }
     }
@@ -67,6 +67,10 @@ impl FilePrompt {
             wants_focus: true,
             listing: Default::default(),
         }
+    }
+
+    pub fn is_with_system(&self) -> bool {
+        self.browsing.is_some()
     }
 
     /// The folder that is typed, and what follows it.
@@ -117,8 +121,11 @@ impl FilePrompt {
             Some(Ok((None, waited))) if waited > QUICKEST_CANCEL && !self.has_no_system_dialog => {
                 return Reply::Cancelled;
             }
-            Some(_) => self.has_no_system_dialog = true,
+            Some(_) => (self.has_no_system_dialog, self.wants_focus) = (true, true),
             None => {}
+        }
+        if self.is_with_system() {
+            return Reply::Waiting;
         }
         ui.heading(match self.purpose {
             FilePurpose::Pack => "Pack into a folder",
@@ -143,6 +150,8 @@ impl FilePrompt {
         // A whole path that is typed or pasted after the suggested folder replaces it.
         if let Some(start) = self.text.rfind("//").max(self.text.rfind("/~/")).filter(|&start| start > 0) {
             self.text.drain(..=start);
+        } else if let Some(start) = self.text.rfind(':').filter(|&colon| cfg!(windows) && colon > 1) {
+            self.text.drain(..self.text.floor_char_boundary(start - 1));
         }
         let is_entered = field.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         ui.ctx().accesskit_node_builder(field.response.id, |node| node.set_label("File path"));
@@ -174,7 +183,7 @@ impl FilePrompt {
             {
                 return Reply::Chosen(path);
             }
-            if ui.add_enabled(self.browsing.is_none(), egui::Button::new("Browse…")).clicked() {
+            if ui.button("Browse…").clicked() {
                 self.browse(ui.ctx());
             }
             if ui.button("Cancel").clicked() { Reply::Cancelled } else { Reply::Waiting }

@@ -79,7 +79,7 @@ impl ImportPrompt {
         ));
         let mut form = Form::new(ui);
         let shown = match files::extension(&self.path).as_str() {
-            "svg" => self.drawing(&mut form, library),
+            "svg" | "svgz" => self.drawing(&mut form, library),
             extension if MODEL_EXTENSIONS.contains(&extension) => self.model(&mut form, library),
             extension
                 if import::PICTURE_EXTENSIONS.contains(&extension) || import::RAW_EXTENSIONS.contains(&extension) =>

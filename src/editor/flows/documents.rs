@@ -7,6 +7,7 @@ use crate::editor::actions::{FilePurpose, Leave};
 use crate::editor::dialogs::{Answer, Dialog, FilePrompt, Import, ImportPrompt};
 use crate::editor::job::Job;
 use crate::editor::model::{Document, EXAMPLES, NoticeLevel, Recovered, Workspace, detached, edits};
+use crate::files::Guard;
 use crate::import::Library;
 use crate::progress::Progress;
 use crate::scene::Kind;
@@ -76,6 +77,7 @@ impl Flows {
             Answer::Overwrite(file, then) => return self.save_now(workspace, &file, then),
             Answer::Discard(leave) => return self.leave_now(leave),
             Answer::KeepEdits => workspace.document.forget_saved(),
+            Answer::KeepBoth => self.keep_both(workspace),
             Answer::Reload => self.reload(workspace),
             Answer::Recover(recovered) => return Some(Outcome::Recover(recovered)),
             Answer::DiscardRecovered(recovered) => recovered.discard(),
@@ -119,7 +121,8 @@ impl Flows {
     }
 
     fn save_now(&mut self, workspace: &mut Workspace, file: &Path, then: Option<Leave>) -> Option<Outcome> {
-        if let Err(error) = workspace.document.save_as(file) {
+        let guard = workspace.library.guard(workspace.scene(), None);
+        if let Err(error) = workspace.document.save_as(file, &guard) {
             self.fail(format!("{error}\n\nThe scene is not saved. Any earlier file is as it was."));
             return None;
         }
@@ -135,6 +138,20 @@ impl Flows {
             }
         }
         self.leave_now(then?)
+    }
+
+    /// The file is left to whoever changed it, and the work goes on in a new one beside it.
+    pub fn keep_both(&mut self, workspace: &mut Workspace) {
+        let (Some(file), theirs) = (workspace.document.spare_file("mine"), workspace.document.title()) else { return };
+        self.save_now(workspace, &file, None);
+        // The two scenes remember the same exports.
+        self.is_export_due = false;
+        if !workspace.document.is_modified() {
+            workspace.say(
+                NoticeLevel::Warning,
+                format!("Your work is now {}. {theirs} is as it was.", workspace.document.title()),
+            );
+        }
     }
 
     pub fn notice_change_on_disk(&mut self, workspace: &mut Workspace) {
@@ -187,7 +204,10 @@ impl Flows {
     /// Files that were copied in a file manager come in as if they were dropped. False if the text is not such a list.
     pub fn take_pasted_files(&mut self, text: &str) -> bool {
         let path = |line: &str| match line.strip_prefix("file://") {
-            Some(encoded) => PathBuf::from(&*percent_encoding::percent_decode_str(encoded).decode_utf8_lossy()),
+            Some(encoded) => {
+                let name = percent_encoding::percent_decode_str(encoded).decode_utf8_lossy();
+                PathBuf::from(name.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(&name))
+            }
             None => PathBuf::from(line.trim_matches('"')),
         };
         let pasted = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(path);
@@ -237,8 +257,8 @@ impl Flows {
             }
             FilePurpose::Pack => {
                 let name = Path::new(&document.title()).with_extension("ron");
-                self.start_task(workspace, move |world, library, progress| {
-                    export::pack(&world.scene, library, &file.join(name), progress)?;
+                self.start_task(workspace, move |world, library, guard, progress| {
+                    export::pack(&world.scene, library, &file.join(name), guard, progress)?;
                     Ok(format!("Packed into {}.", file.display()))
                 });
             }
@@ -249,16 +269,16 @@ impl Flows {
     pub(super) fn start_task(
         &mut self,
         workspace: &Workspace,
-        work: impl FnOnce(&World, &Library, &Progress) -> Result<String, Error> + Send + 'static,
+        work: impl FnOnce(&World, &Library, &Guard, &Progress) -> Result<String, Error> + Send + 'static,
     ) {
         if self.task.is_some() || !workspace.library.files_loading().is_empty() {
             return self.fail("Files are still being loaded or written. Try again when the status bar is clear.");
         }
-        let (build, title) = (detached::world(workspace), workspace.document.title());
+        let (build, title, guard) = (detached::world(workspace), workspace.document.title(), workspace.guard());
         self.task = Some(Job::start(&self.context, move |progress| {
             let (world, library) = build();
             world.check(Path::new(&title))?;
-            work(&world, &library, progress)
+            work(&world, &library, &guard, progress)
         }));
     }
 
@@ -280,5 +300,5 @@ impl Flows {
 fn export_now(workspace: &Workspace) -> Result<(), Error> {
     let (world, library) = detached::world(workspace)();
     world.check(Path::new(&workspace.document.title()))?;
-    export::export_all(&world, &library, workspace.document.file.as_deref(), &Progress::default()).map(drop)
+    export::export_all(&world, &library, &workspace.guard(), &Progress::default()).map(drop)
 }

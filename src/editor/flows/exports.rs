@@ -17,10 +17,8 @@ fn with_report(message: String, report: &export::Report) -> String {
 impl Flows {
     /// The scene remembers it, unless it cannot go there.
     pub(super) fn export_to(&mut self, workspace: &mut Workspace, file: PathBuf) {
-        let (options, scene_file) = (self.export_options, workspace.document.file.clone());
-        let refusal =
-            export::refuse_overwriting_sources(&workspace.world, &workspace.library, scene_file.as_deref(), &file);
-        if let Err(error) = refusal.and_then(|()| export::check_destination(&file)) {
+        let options = self.export_options;
+        if let Err(error) = export::check_destination(&file, &workspace.guard()) {
             self.play_from = None;
             return self.fail(error);
         }
@@ -40,19 +38,18 @@ impl Flows {
         if self.play_from.is_some() {
             return self.go_on_playing(workspace);
         }
-        self.start_task(workspace, move |world, _, progress| {
-            Ok(with_report(format!("Exported {}.", file.display()), &export::export(world, &file, options, progress)?))
+        self.start_task(workspace, move |world, _, guard, progress| {
+            Ok(with_report(
+                format!("Exported {}.", file.display()),
+                &export::export(world, &file, options, guard, progress)?,
+            ))
         });
     }
 
     pub fn export_again(&mut self, workspace: &Workspace) {
-        let scene_file = workspace.document.file.clone();
-        self.start_task(workspace, move |world, library, progress| {
+        self.start_task(workspace, move |world, library, guard, progress| {
             let names = Vec::from_iter(world.scene.exports.iter().map(|export| export.file.as_str())).join(", ");
-            Ok(with_report(
-                format!("Exported {names}."),
-                &export::export_all(world, library, scene_file.as_deref(), progress)?,
-            ))
+            Ok(with_report(format!("Exported {names}."), &export::export_all(world, library, guard, progress)?))
         });
     }
 
@@ -72,9 +69,9 @@ impl Flows {
             return self.prompt(workspace, FilePurpose::Godot, None);
         };
         let Some(view) = self.play_from.take() else { return };
-        self.start_task(workspace, move |world, library, progress| {
+        self.start_task(workspace, move |world, library, guard, progress| {
             let (file, options) = (library.locate(&remembered.file), (&remembered).into());
-            let report = export::export(world, &file, options, progress)?;
+            let report = export::export(world, &file, options, guard, progress)?;
             export::play(&godot, &file, view)?;
             Ok(with_report(
                 "Godot is starting: WASD to walk, click to look, Esc to free the mouse.".to_owned(),

@@ -111,17 +111,19 @@ impl Document {
         Self::new(scene::parse(text).expect("the examples are tested"), None)
     }
 
-    pub fn recovered(scene: Scene, file: Option<PathBuf>) -> Self {
+    /// `on_disk` is the file as it was when that work began.
+    pub fn recovered(scene: Scene, file: Option<PathBuf>, on_disk: Fingerprint) -> Self {
         let has_comments =
             file.as_deref().and_then(|file| Self::open(file).ok()).is_some_and(|on_disk| on_disk.has_comments);
-        Self { saved: None, is_modified: true, has_comments, ..Self::new(scene, file) }
+        Self { saved: None, is_modified: true, has_comments, on_disk, ..Self::new(scene, file) }
     }
 
     pub fn open(file: &Path) -> Result<Self, Error> {
         let (on_disk, text) = (fingerprint(file), scene::read(file)?);
         let scene = scene::parse(&text).map_err(|cause| Error::in_file(file, cause))?;
         refuse_errors(file, &scene::validate(&scene))?;
-        Ok(Self { on_disk, has_comments: has_comments(&text), ..Self::new(scene, Some(files::resolved(file))) })
+        let file = files::resolved(&scene::home_of(&scene, file));
+        Ok(Self { on_disk, has_comments: has_comments(&text), ..Self::new(scene, Some(file)) })
     }
 
     pub fn scene(&self) -> &Scene {
@@ -150,9 +152,22 @@ impl Document {
 
     /// How the scene should name a file.
     pub fn path_to(&self, file: &Path) -> String {
-        let file = files::resolved(file);
-        let relative = self.file.as_ref().and_then(|_| pathdiff::diff_paths(&file, self.folder()));
-        relative.unwrap_or(file).to_string_lossy().replace('\\', "/")
+        files::relative(&files::resolved(file), self.file.as_deref().map(files::folder_of))
+    }
+
+    /// How it should name what a scene in `folder` calls `path`.
+    pub fn path_from(&self, folder: &Path, path: &str) -> String {
+        let is_fixed = is_built_in(path) || files::is_foreign(path);
+        if is_fixed { path.to_owned() } else { self.path_to(&folder.join(path.replace('\\', "/"))) }
+    }
+
+    /// A name beside its own that no file has.
+    pub fn spare_file(&self, word: &str) -> Option<PathBuf> {
+        let file = self.file.as_deref()?;
+        let named = |stem: &str| file.with_file_name(format!("{stem}.ron"));
+        Some(named(&scene::unused_name(&format!("{} {word}", file.file_stem()?.to_string_lossy()), |stem| {
+            named(stem).exists()
+        })))
     }
 
     fn show(&mut self, scene: Scene) -> Scene {
@@ -234,9 +249,12 @@ impl Document {
     }
 
     /// A failure changes nothing. In another folder, asset paths are rewritten, those in the history too.
-    pub fn save_as(&mut self, file: &Path) -> Result<(), Error> {
+    pub fn save_as(&mut self, file: &Path, guard: &files::Guard) -> Result<(), Error> {
         self.commit();
-        let mut saved = Self { file: Some(files::resolved(file)), ..self.clone() };
+        let mut saved = Self {
+            file: Some(if self.file.as_deref() == Some(file) { file.to_owned() } else { files::real(file) }),
+            ..self.clone()
+        };
         let (from, to) = (self.folder(), saved.folder());
         if from != to {
             let namer = Self::new(Scene::default(), saved.file.clone());
@@ -246,16 +264,12 @@ impl Document {
             });
             for scene in steps.chain([&mut saved.scene]) {
                 for export in &mut scene.exports {
-                    export.file = namer.path_to(&from.join(export.file.replace('\\', "/")));
+                    export.file = namer.path_from(&from, &export.file);
                 }
-                scene.change_asset_paths(|path| {
-                    if !is_built_in(path) {
-                        *path = namer.path_to(&from.join(path.replace('\\', "/")));
-                    }
-                });
+                scene.change_asset_paths(|path| *path = namer.path_from(&from, path));
             }
         }
-        scene::save(&saved.scene, file)?;
+        scene::save(&saved.scene, file, &guard.replacing_scenes(true))?;
         *self = Self {
             saved: Some(saved.scene.clone()),
             is_modified: false,

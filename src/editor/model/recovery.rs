@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 use std::time::SystemTime;
 
 use super::document::Document;
+use crate::import::{Fingerprint, fingerprint};
 use crate::{Error, files, scene};
 
 /// Work is kept once it has stood still this long, and at the latest after `LONGEST_WAIT`.
@@ -16,6 +17,9 @@ const POLL_SECONDS: f64 = 0.2;
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Record {
     file: Option<PathBuf>,
+    /// That file as the work knew it. Older records lack this.
+    #[serde(default)]
+    on_disk: Fingerprint,
     scene: String,
 }
 
@@ -66,7 +70,8 @@ impl Autosave {
         if self.writing.as_ref().is_some_and(|thread| !thread.is_finished()) {
             return Ok(Some(POLL_SECONDS));
         }
-        self.finish_writing()?;
+        // Work that could not be written is due again at once.
+        self.finish_writing().inspect_err(|_| self.waiting_since = Some(f64::MIN))?;
         if self.seen.is_none_or(|(revision, _)| revision != document.revision) {
             self.seen = Some((document.revision, now));
             self.waiting_since.get_or_insert(now);
@@ -83,9 +88,11 @@ impl Autosave {
     fn start_writing(&mut self, document: &Document) {
         (self.waiting_since, self.is_written) = (None, true);
         let (place, file, scene) = (self.record.clone(), document.file.clone(), document.scene().clone());
+        let on_disk = document.on_disk;
         self.writing = Some(std::thread::spawn(move || {
-            let record = Record { file, scene: scene::to_ron(&scene).map_err(Error::new)? };
-            files::write(&place, &serde_json::to_vec(&record).map_err(Error::new)?)
+            files::create_folder(files::folder_of(&place))?;
+            let record = Record { file, on_disk, scene: scene::to_ron(&scene).map_err(Error::new)? };
+            files::Guard::default().write(&place, &serde_json::to_vec(&record).map_err(Error::new)?)
         }));
     }
 
@@ -135,12 +142,18 @@ impl Recovered {
                 remove(&record);
                 return None;
             };
-            let Record { file, scene } = serde_json::from_slice(&fs::read(&record).ok()?).ok()?;
+            let Record { file, on_disk, scene } = serde_json::from_slice(&fs::read(&record).ok()?).ok()?;
+            let on_disk = on_disk.or_else(|| fingerprint(file.as_deref()?).filter(|&(_, time)| time <= saved_at));
             let scene = scene::parse(&scene)
                 .ok()
                 .filter(|scene| crate::world::refuse_errors(&record, &scene::validate(scene)).is_ok())?;
-            Some(Self { document: Document::recovered(scene, file), saved_at, record, _lock: lock })
+            Some(Self { document: Document::recovered(scene, file, on_disk), saved_at, record, _lock: lock })
         })
+    }
+
+    /// Whether saving it would replace what somebody else has saved since.
+    pub fn is_overtaken(&self) -> bool {
+        self.document.is_changed_on_disk() && self.document.file.as_deref().is_some_and(Path::exists)
     }
 
     pub fn discard(self) {

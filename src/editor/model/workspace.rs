@@ -3,6 +3,7 @@ use glam::DVec3;
 use super::document::Document;
 use super::path::{ActivePath, AnchorDrag};
 use super::selection::Selection;
+use crate::files::Guard;
 use crate::geometry::Revision;
 use crate::import::{Library, Loading};
 use crate::scene::{Node, Problem, Scene};
@@ -64,6 +65,10 @@ impl Workspace {
 
     pub fn scene(&self) -> &Scene {
         self.document.scene()
+    }
+
+    pub fn guard(&self) -> Guard {
+        self.library.guard(self.scene(), self.document.file.as_deref())
     }
 
     pub fn say(&mut self, level: NoticeLevel, message: impl std::fmt::Display) {

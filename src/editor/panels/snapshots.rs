@@ -73,7 +73,7 @@ impl Snapshots {
                 });
             });
         }
-        if let Err(error) = accepted.into_iter().try_for_each(|index| self.cases[index].accept()) {
+        if let Err(error) = accepted.into_iter().try_for_each(|index| self.cases[index].accept(&workspace.guard())) {
             requests.say(NoticeLevel::Error, error);
         }
         let mut is_open = true;

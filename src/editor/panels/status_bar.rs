@@ -1,13 +1,29 @@
 use egui::{Label, RichText, Ui};
 
+use crate::Error;
 use crate::editor::actions::{Action, Requests};
 use crate::editor::job::Job;
 use crate::editor::model::{NoticeLevel, Workspace};
 use crate::editor::theme::{ACCENT, ERROR, GOOD, WARNING};
 
 /// `hint` says what the pointer does now.
-pub fn show(ui: &mut Ui, workspace: &Workspace, task: Option<&Job<String>>, hint: &str) -> Requests {
+pub fn show(
+    ui: &mut Ui,
+    workspace: &Workspace,
+    task: Option<&Job<String>>,
+    autosave_failure: Option<&Error>,
+    hint: &str,
+) -> Requests {
     let mut requests = Requests::default();
+    if let Some(error) = autosave_failure {
+        ui.add(
+            Label::new(
+                RichText::new(format!("Autosave is failing, and is being tried again. Save your work. {error}"))
+                    .color(ERROR),
+            )
+            .truncate(),
+        );
+    }
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if task.is_some_and(|task| task.show(ui, "Writing")) {

@@ -129,7 +129,7 @@ pub fn show(
     });
     ui.add_space(1.0);
     if settings != *current {
-        requests.act(Action::SetToolSettings(settings));
+        requests.act(Action::SetToolSettings(settings.into()));
     }
     requests
 }

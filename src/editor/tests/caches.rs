@@ -23,7 +23,7 @@ const PROPS: &str = r#"(name: "main", position: (0, 7, 9), kind: Camera(look_at:
 fn write_slats(folder: &std::path::Path, period: u32) {
     let alpha = |x: u32| if x % period < period / 2 { 255 } else { 100 };
     let slats = image::RgbaImage::from_fn(16, 16, |x, _| image::Rgba([200, 150, 90, alpha(x)]));
-    crate::pictures::save(slats, &folder.join("slats.png")).unwrap();
+    crate::pictures::save(slats, &folder.join("slats.png"), &Default::default()).unwrap();
 }
 
 /// One see-through triangle with no texture.
@@ -98,7 +98,7 @@ fn after_random_edits_the_picture_and_the_world_are_those_of_a_fresh_load() {
             _ => _ = workspace.edit("Restyle", |scene| random_restyling(&mut rng, scene)),
         }
         session.settle();
-        scene::save(&session.scene(), &copy).unwrap();
+        scene::save(&session.scene(), &copy, &crate::files::Guard::default().replacing_scenes(true)).unwrap();
         let (fresh, editor) = (World::open(&copy).unwrap().0, session.editor());
         assert_eq!(facts(&editor.workspace.world), facts(&fresh), "edit {edit}");
 
@@ -110,8 +110,8 @@ fn after_random_edits_the_picture_and_the_world_are_those_of_a_fresh_load() {
         let kept = picture(&mut editor.graphics.renderer, &mut editor.viewport.picture.canvas, &editor.workspace.world);
         let drawn_anew = picture(&mut other_renderer, &mut Canvas::default(), &fresh);
         if kept != drawn_anew {
-            crate::pictures::save(kept, &folder.path().join("kept.png")).unwrap();
-            crate::pictures::save(drawn_anew, &folder.path().join("fresh.png")).unwrap();
+            crate::pictures::save(kept, &folder.path().join("kept.png"), &Default::default()).unwrap();
+            crate::pictures::save(drawn_anew, &folder.path().join("fresh.png"), &Default::default()).unwrap();
             panic!("edit {edit}: the scene and both pictures are in {}", folder.keep().display());
         }
     }

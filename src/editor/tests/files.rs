@@ -98,10 +98,16 @@ fn a_missing_asset_is_a_placeholder_that_is_saved_relinked_and_reloaded() {
 fn a_scene_changed_on_disk_reloads_or_asks() {
     let folder = tempfile::tempdir().unwrap();
     let (mut session, file) = open(folder.path(), "");
-    crate::files::write(&file, br#"(version: 1, nodes: [(name: "first")])"#).unwrap();
+    crate::files::Guard::default()
+        .replacing_scenes(true)
+        .write(&file, br#"(version: 1, nodes: [(name: "first")])"#)
+        .unwrap();
     session.wait_until(|editor| editor.workspace.scene().node("first").is_some());
     session.menu("Add", "Sphere");
-    crate::files::write(&file, br#"(version: 1, nodes: [(name: "second")])"#).unwrap();
+    crate::files::Guard::default()
+        .replacing_scenes(true)
+        .write(&file, br#"(version: 1, nodes: [(name: "second")])"#)
+        .unwrap();
     session.wait_until(|editor| editor.flows.dialog.is_some());
     assert!(session.scene().node("sphere").is_some());
     session.press("Reload");
@@ -207,4 +213,59 @@ fn saving_from_within_a_field_takes_what_was_typed() {
             "{field}"
         );
     }
+}
+
+#[test]
+fn work_that_is_recovered_after_a_teammates_change_is_kept_beside_it() {
+    let (folder, records) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let file = written(folder.path(), "level.ron", "(version: 2)");
+    let start = || Session::keeping_work_in(Document::open(&file).unwrap(), Some(records.path()));
+    let mut crashed = start();
+    crashed.menu("Add", "Sphere");
+    crashed.harness.run_steps(25);
+    drop(crashed);
+    let theirs = r#"(version: 2, nodes: [(name: "theirs")])"#;
+    written(folder.path(), "level.ron", theirs);
+    let mut next = start();
+    next.press("Keep both");
+    next.key(Modifiers::COMMAND, Key::S);
+    assert_eq!(fs::read_to_string(&file).unwrap(), theirs);
+    assert!(scene::load(&folder.path().join("level mine.ron")).unwrap().node("sphere").is_some());
+}
+
+#[test]
+fn a_failing_autosave_says_so_until_a_retry_works() {
+    for is_blocked_from_the_start in [true, false] {
+        let folder = tempfile::tempdir().unwrap();
+        let records = folder.path().join("records");
+        let mut session = Session::keeping_work_in(Document::starter(), Some(&records));
+        if !is_blocked_from_the_start {
+            session.menu("Add", "Box");
+            session.wait_until(|_| {
+                fs::read_dir(&records)
+                    .unwrap()
+                    .flatten()
+                    .any(|entry| entry.path().extension().is_some_and(|end| end == "json"))
+            });
+            fs::remove_dir_all(&records).unwrap();
+        }
+        fs::write(&records, "in the way").unwrap();
+        session.menu("Add", "Sphere");
+        session.wait_until(|editor| editor.safekeeper.failure.is_some());
+        assert!(session.shows("Autosave is failing"));
+        fs::remove_file(&records).unwrap();
+        session.wait_until(|editor| editor.safekeeper.failure.is_none());
+        drop(session);
+        assert!(Recovered::find(&records).unwrap().document.scene().node("sphere").is_some());
+    }
+}
+
+#[test]
+fn a_path_on_another_systems_drive_survives_saving_elsewhere() {
+    let (folder, path) = (tempfile::tempdir().unwrap(), if cfg!(windows) { "/art/hut.glb" } else { "D:/art/hut.glb" });
+    let (mut session, _) = open(folder.path(), &format!(r#"(name: "hut", kind: Object(shape: Mesh(file: "{path}")))"#));
+    fs::create_dir(folder.path().join("other")).unwrap();
+    session.save_as(&folder.path().join("other/level.ron"));
+    assert_eq!(scene::load(&folder.path().join("other/level.ron")).unwrap().asset_paths(), [path.to_owned()].into());
+    assert!(session.workspace().problems[0].message.contains("another system"));
 }

@@ -18,7 +18,7 @@ fn save_until_killed(file: &Path) {
     println!("\nsaving");
     for scene in versions().iter().cycle().take(100_000) {
         document.change("Edit", scene.clone()).unwrap();
-        document.save_as(file).unwrap();
+        document.save_as(file, &Default::default()).unwrap();
     }
 }
 
@@ -29,7 +29,7 @@ fn a_hundred_kills_in_mid_save_leave_the_file_whole() {
     }
     let (mut rng, folder) = (fastrand::Rng::with_seed(14), tempfile::tempdir().unwrap());
     let file = folder.path().join("level.ron");
-    scene::save(&versions()[0], &file).unwrap();
+    scene::save(&versions()[0], &file, &Default::default()).unwrap();
     // A kill counts only if it left its temporary file behind.
     let mut attempts = 0..20_000;
     while std::fs::read_dir(folder.path()).unwrap().count() <= 100 {

@@ -103,6 +103,12 @@ impl Session {
                 && !editor.preview.is_working()
                 && editor.dock.kit.job.is_none()
         });
+        let editor = self.editor();
+        assert!(
+            editor.viewport.picture.failure.is_none() || editor.window.is_closing,
+            "{:?}",
+            editor.viewport.picture.failure
+        );
     }
 
     /// The last is the one on top.

@@ -6,6 +6,7 @@ use eframe::egui_wgpu::RenderState;
 use egui::{Color32, Rect, TextureId, pos2};
 use glam::{UVec2, Vec2};
 
+use crate::Error;
 use crate::geometry::Revision;
 use crate::render::{Canvas, HoleMode, Overlay, Pass, Renderer, Shot};
 use crate::scene::limits;
@@ -44,6 +45,8 @@ pub struct LivePicture {
     coarseness: u32,
     pub last_frame_ms: f64,
     pub frames_drawn: u64,
+    /// Why the picture is an old one. The next change tries again.
+    pub failure: Option<Error>,
 }
 
 impl LivePicture {
@@ -85,7 +88,7 @@ impl LivePicture {
                 ..Shot::hiding(world, viewpoint, (size / divisor).max(UVec2::ONE), &opacities)
             };
             self.draw(graphics, &shot, has_changed);
-            self.samples += u32::from(divisor == 1);
+            self.samples = if self.failure.is_some() { wanted } else { self.samples + u32::from(divisor == 1) };
         }
         self.shown = Some(key);
         if self.samples < wanted {
@@ -99,8 +102,12 @@ impl LivePicture {
     fn draw(&mut self, graphics: &mut Graphics, shot: &Shot, is_moving: bool) {
         let start = Instant::now();
         graphics.renderer.draw(&mut self.canvas, shot, self.samples);
-        // The application sees a failed device by itself, and rescues the work.
-        if graphics.renderer.gpu.wait().is_err() {
+        self.failure = graphics.renderer.gpu.wait().err();
+        if self.failure.is_some() {
+            // Either may now hold something that could not be made. The application sees a lost device by itself.
+            if !graphics.renderer.gpu.is_lost() {
+                (graphics.renderer, self.canvas) = (Renderer::new(graphics.renderer.gpu.clone()), Canvas::default());
+            }
             return;
         }
         let seconds = start.elapsed().as_secs_f64();

@@ -259,6 +259,7 @@ impl Viewport {
     ) {
         let (world, rect): (_, Rect) = (&workspace.world, projection.rect);
         let mut lines = Vec::new();
+        lines.extend(self.picture.failure.iter().map(|error| (theme::ERROR, format!("Not up to date: {error}"))));
         lines.extend(workspace.entered.iter().map(|portal| (theme::ACCENT, format!("Inside \"{portal}\""))));
         lines.extend(
             (self.options.pass != Pass::Color).then(|| (theme::ACCENT, format!("{:?} pass", self.options.pass))),

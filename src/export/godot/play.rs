@@ -21,6 +21,9 @@ pub fn play(godot: &Path, scene: &Path, view: DAffine3) -> Result<(), Error> {
     let command = || {
         let mut command = Command::new(godot);
         command.arg("--path").arg(&place.project).stdin(Stdio::null());
+        // CREATE_NO_WINDOW, for Godot's console build.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
         command
     };
     let cannot_start = |cause| Error::in_file(godot, format!("cannot be started: {cause}"));

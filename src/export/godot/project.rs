@@ -60,14 +60,9 @@ pub struct Place {
 
 impl Place {
     pub fn of(file: &Path) -> Result<Self, Error> {
-        // Its folder may not exist yet, and a `..` must not be read past the project.
-        let file = std::path::absolute(file).map_err(|cause| Error::in_file(file, cause))?;
-        let resolved = file
-            .ancestors()
-            .skip(1)
-            .find_map(|above| Some(above.canonicalize().ok()?.join(file.strip_prefix(above).ok()?)));
-        let place = resolved.as_deref().and_then(|file| {
-            let project = file.ancestors().skip(1).find(|above| above.join("project.godot").is_file())?;
+        let file = files::resolved(file);
+        let project = file.ancestors().skip(1).find(|above| above.join("project.godot").is_file());
+        let place = project.and_then(|project| {
             Some(Self { project: project.to_owned(), within: file.strip_prefix(project).ok()?.to_owned() })
         });
         place.ok_or_else(|| {
@@ -105,7 +100,13 @@ fn resource(within: &Path) -> String {
 }
 
 /// It warns of what Godot cannot show.
-pub fn write(world: &World, file: &Path, options: Options, progress: &Progress) -> Result<Report, Error> {
+pub fn write(
+    world: &World,
+    file: &Path,
+    options: Options,
+    guard: &files::Guard,
+    progress: &Progress,
+) -> Result<Report, Error> {
     let place = Place::for_export(file)?;
     let (model, mut report) = gltf::write(world, Options { instanced: false, ..options }, Flavor::Godot, progress)?;
     let text = scene::tscn(world, &file.file_stem().unwrap_or_default().to_string_lossy(), &resource(&place.model()));
@@ -122,8 +123,8 @@ pub fn write(world: &World, file: &Path, options: Options, progress: &Progress) 
         progress.reach(0.95)?;
         if !std::fs::read(&file).is_ok_and(|old| old == bytes) {
             files::create_folder(files::folder_of(&file))?;
-            staged.push(files::Staged::new(&file, |output| std::io::Write::write_all(output, bytes))?);
+            staged.push(guard.stage_bytes(&file, bytes)?);
         }
     }
-    staged.into_iter().try_for_each(files::Staged::commit).map(|()| report)
+    files::Staged::commit(staged).map(|()| report)
 }

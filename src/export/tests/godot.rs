@@ -18,7 +18,8 @@ fn project() -> tempfile::TempDir {
 }
 
 fn export_into(folder: &Path, world: &World) -> Result<Vec<String>, Error> {
-    export(world, &folder.join("levels/a.tscn"), Options::default(), &Progress::default()).map(|report| report.warnings)
+    export(world, &folder.join("levels/a.tscn"), Options::default(), &Default::default(), &Progress::default())
+        .map(|report| report.warnings)
 }
 
 /// Each file's time, which is then set long ago.
@@ -67,4 +68,23 @@ fn what_godot_cannot_show_is_named() {
     let warnings = export_into(project().path(), &styled).unwrap().concat();
     assert!(["`Mask`", "`Color`", "`halo`", "`soften`"].iter().all(|name| warnings.contains(name)), "{warnings}");
     assert_eq!(export_into(project().path(), &trodden(FLOOR, "")).unwrap(), [""; 0]);
+}
+
+#[test]
+fn godot_is_asked_for_no_extension_that_it_could_refuse() {
+    let folder = project();
+    let model = serde_json::json!({
+        "asset": { "version": "2.0" },
+        "extensionsUsed": ["KHR_mesh_quantization"],
+        "extensionsRequired": ["KHR_mesh_quantization"],
+        "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+        "accessors": [{ "componentType": 5123, "count": 3, "type": "VEC3" }],
+    });
+    let scene = r#"nodes: [(name: "keg", kind: Object(shape: Mesh(file: "keg.gltf")))]"#;
+    export_into(folder.path(), &crate::testing::world_with(&[("keg.gltf", model.to_string().as_bytes())], scene))
+        .unwrap();
+    let written = std::fs::read(folder.path().join("levels/a.stencilfoot/geometry.glb")).unwrap();
+    let text = String::from_utf8_lossy(&written);
+    assert!(text.contains("KHR_mesh_quantization") && !text.contains("extensionsRequired"));
 }

@@ -20,7 +20,7 @@ const SKIS: &str = r#"(name: "skis", kind: Track(lanes: [-0.1, 0.1], width: 0.07
 
 fn added(world: &World, options: Options) -> Result<usize, String> {
     let folder = tempfile::tempdir().unwrap();
-    export(world, &folder.path().join("a.glb"), options, &Progress::default())
+    export(world, &folder.path().join("a.glb"), options, &Default::default(), &Progress::default())
         .map(|report| report.added_triangles)
         .map_err(|error| error.to_string())
 }

@@ -67,16 +67,10 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn build(&mut self) -> Result<(Vec<ModelNode>, Vec<Part>)> {
         let (source, named_elsewhere) = (self.source, self.joints_and_animated_nodes());
-        let top: Vec<usize> = match source.scene()? {
-            Some(scene) => indices(&scene["nodes"]).collect(),
-            None => (0..self.parents.len()).filter(|&node| self.parents[node].is_none()).collect(),
-        };
-        let (mut nodes, mut parts, mut triangles) = (Vec::new(), Vec::new(), 0);
-        let mut waiting: Vec<_> = top.into_iter().rev().map(|at| (at, None, DAffine3::IDENTITY, true, 0)).collect();
-        while let Some((at, parent, model_from_parent, is_parent_visible, depth)) = waiting.pop() {
-            if depth > self.parents.len() {
-                refuse!("its nodes form a loop");
-            }
+        let (mut nodes, mut parts) = (Vec::new(), Vec::new());
+        let mut waiting =
+            Vec::from_iter(source.roots()?.into_iter().rev().map(|at| (at, None, DAffine3::IDENTITY, true)));
+        while let Some((at, parent, model_from_parent, is_parent_visible)) = waiting.pop() {
             let node = source.item("nodes", at)?;
             let model_from_node = model_from_parent * parent_from_node(node);
             let mesh = index(&node["mesh"]).map(|mesh| source.item("meshes", mesh)).transpose()?;
@@ -94,13 +88,6 @@ impl<'a> Builder<'a> {
             if let Some(mesh) = mesh.filter(|_| is_visible) {
                 let skin = index(&node["skin"]).map(|skin| self.skin(skin)).transpose()?;
                 let (instances, drawn) = (source.instances(node)?, self.drawn(node, mesh, skin.as_ref())?);
-                triangles += instances.len() * drawn.iter().map(|drawn| drawn.mesh.triangles.len()).sum::<usize>();
-                if triangles > limits::TRIANGLES {
-                    refuse!("with all its instances it has more than the limit of {} triangles", limits::TRIANGLES);
-                }
-                if parts.len() + instances.len() * drawn.len() > limits::MODEL_PARTS {
-                    refuse!("it has more than the limit of {} mesh instances", limits::MODEL_PARTS);
-                }
                 for (instance, node_from_mesh) in instances.into_iter().enumerate() {
                     for Drawn { primitive, mesh, material, is_skinned } in drawn.iter().cloned() {
                         // A skinned mesh stands where its joints put it, whatever its own node says.
@@ -114,10 +101,7 @@ impl<'a> Builder<'a> {
                 }
             }
             let children = indices(&node["children"]).rev();
-            waiting.extend(children.map(|child| (child, Some(here), model_from_node, is_visible, depth + 1)));
-            if nodes.len() + waiting.len() > limits::MODEL_PARTS {
-                refuse!("it has more than the limit of {} nodes", limits::MODEL_PARTS);
-            }
+            waiting.extend(children.map(|child| (child, Some(here), model_from_node, is_visible)));
         }
         Ok((nodes, parts))
     }

@@ -48,10 +48,13 @@ pub fn meshopt(extension: &Value, source: &[u8]) -> Result<Vec<u8>> {
 pub struct Draco(draco_core::Mesh);
 
 impl Draco {
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
+    /// `declared` is how many vertices and indices its accessors say that it has. Exporters are not always exact.
+    pub fn decode(bytes: &[u8], declared: usize) -> Result<Self> {
+        let (most, mut allowed) = (2 * declared as u64 + 1000, draco_core::DecodeLimits::default());
+        (allowed.max_points, allowed.max_faces, allowed.max_decoded_bytes) = (most, most, 256 * most);
         let mut mesh = draco_core::Mesh::new();
         draco_core::MeshDecoder::new()
-            .decode(&mut draco_core::DecoderBuffer::new(bytes), &mut mesh)
+            .decode(&mut draco_core::DecoderBuffer::new(bytes).with_limits(allowed), &mut mesh)
             .map_err(|cause| ImportError::because(format!("a Draco mesh is damaged: {cause}")))?;
         Ok(Self(mesh))
     }

@@ -2,6 +2,7 @@
 
 mod accessor;
 mod builder;
+mod census;
 mod compression;
 pub mod extensions;
 pub mod json;

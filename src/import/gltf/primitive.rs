@@ -62,8 +62,9 @@ impl<'a> Primitive<'a> {
             return Ok(primitive);
         };
         let packed = index(&json["extensions"]["KHR_draco_mesh_compression"]["bufferView"]);
-        primitive.draco = packed.map(|view| Draco::decode(source.view(view)?)).transpose()?;
         let stored = index(&source.item("accessors", positions)?["count"]).unwrap_or(0);
+        let declared = stored + source.count_of(&json["indices"]).unwrap_or(0);
+        primitive.draco = packed.map(|view| Draco::decode(source.view(view)?, declared)).transpose()?;
         let count = primitive.draco.as_ref().map_or(stored, Draco::vertices);
         if count > limits::MESH_VERTICES {
             refuse!("accessor {positions} has {count} elements, and the limit is {}", limits::MESH_VERTICES);

@@ -14,7 +14,7 @@ use crate::scene::limits;
 
 pub struct Source {
     pub json: Value,
-    buffers: Vec<Vec<u8>>,
+    buffers: Vec<Arc<Vec<u8>>>,
     decompressed: Vec<OnceLock<Result<Vec<u8>>>>,
     pub images: Vec<Result<Arc<Texture>>>,
     /// What `KHR_audio_emitter` keeps in other files, by URI.
@@ -57,13 +57,20 @@ fn unpack(bytes: &[u8]) -> Result<(Value, Option<Vec<u8>>)> {
 
 impl Source {
     pub fn load(file: &Path, reader: &mut Reader) -> Result<Self> {
-        let (json, mut binary) = unpack(&reader.read(file, limits::ASSET_BYTES)?)?;
+        let bytes = reader.read(file, limits::ASSET_BYTES)?;
+        let ((json, mut binary), mut size, mut by_uri) = (unpack(&bytes)?, bytes.len(), HashMap::new());
+        drop(bytes);
         super::extensions::refuse_unknown_required(&json)?;
         let load = |buffer: &Value| match buffer["uri"].as_str() {
             // Only readers without meshopt need a fallback buffer.
-            _ if entries(&buffer["extensions"]).any(|(_, extension)| extension["fallback"] == true) => Ok(Vec::new()),
-            Some(uri) => read_uri(uri, file, reader),
-            None => Ok(binary.take().unwrap_or_default()),
+            _ if entries(&buffer["extensions"]).any(|(_, extension)| extension["fallback"] == true) => {
+                Ok(Arc::default())
+            }
+            Some(uri) => {
+                let read = || read_uri(uri, file, reader).inspect(|bytes| size += bytes.len()).map(Arc::new);
+                by_uri.entry(uri.to_owned()).or_insert_with(read).clone()
+            }
+            None => Ok(Arc::new(binary.take().unwrap_or_default())),
         };
         let buffers = list(&json["buffers"]).iter().map(load).collect::<Result<_>>()?;
         let uris =
@@ -71,6 +78,7 @@ impl Source {
         let sounds = uris.filter_map(|uri| Some((uri.to_owned(), read_uri(uri, file, reader).ok()?))).collect();
         let decompressed = vec![OnceLock::new(); list(&json["bufferViews"]).len()];
         let mut source = Self { json, buffers, decompressed, images: Vec::new(), sounds };
+        source.refuse_excess(size)?;
         // Many images may name the same bytes.
         let mut known = HashMap::new();
         let mut image = |image: &Value| {

@@ -1,14 +1,16 @@
+use std::io::Read;
 use std::path::Path;
 
 use glam::Vec3;
 use usvg::roxmltree;
 
+use super::census;
 use super::figures::{Figure, FigureReader, painted, rectangle};
 use super::strokes::Stroke;
 use crate::geometry::{Outline, Revision, Ring};
 use crate::import::library::Asset;
 use crate::import::reader::Reader;
-use crate::import::{ImportError, Result};
+use crate::import::{ImportError, Result, refuse};
 use crate::scene::limits;
 
 /// A shape that covers this much of the page is a backdrop or a frame.
@@ -26,14 +28,40 @@ pub struct Drawing {
     pub warning: Option<String>,
 }
 
+/// An .svgz is an .svg in gzip.
+fn unzipped(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes);
+    }
+    let (mut unzipping, mut text) = (flate2::read::GzDecoder::new(&bytes[..]).take(limits::SVG_BYTES + 1), Vec::new());
+    unzipping
+        .read_to_end(&mut text)
+        .map_err(|cause| ImportError::because(format!("its compression is damaged: {cause}")))?;
+    if text.len() as u64 > limits::SVG_BYTES {
+        refuse!("it is too large: it unpacks to more than the limit of {} MiB", limits::SVG_BYTES >> 20);
+    }
+    Ok(text)
+}
+
 impl Asset for Drawing {
     fn load(file: &Path, reader: &mut Reader) -> Result<Self> {
-        let bytes = reader.read(file, limits::SVG_BYTES)?;
+        let bytes = unzipped(reader.read(file, limits::SVG_BYTES)?)?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let invalid =
             |error: &dyn std::fmt::Display| ImportError::because(format!("it is not a valid SVG file: {error}"));
-        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        let xml = roxmltree::Document::parse_with_options(&text, options).map_err(|error| invalid(&error))?;
+        census::refuse_vast_entities(&text)?;
+        let options = roxmltree::ParsingOptions {
+            allow_dtd: true,
+            nodes_limit: limits::SVG_EXPANDED as u32,
+            ..Default::default()
+        };
+        let xml = roxmltree::Document::parse_with_options(&text, options).map_err(|error| match error {
+            roxmltree::Error::NodesLimitReached => {
+                ImportError::because(format!("it has more than the limit of {} elements", limits::SVG_EXPANDED))
+            }
+            error => invalid(&error),
+        })?;
+        census::refuse_excess(&xml)?;
         // Pictures inside a drawing have no outline, so the files that it names are never opened.
         let image_href = usvg::ImageHrefResolver {
             resolve_data: Box::new(|_, _, _, _| None),
@@ -45,6 +73,7 @@ impl Asset for Drawing {
         let (mut reader, identity) = (FigureReader::default(), usvg::Transform::identity());
         let page = rectangle(tree.size().to_non_zero_rect(0.0, 0.0), identity);
         let mut figures = reader.read(tree.root(), identity)?;
+        census::refuse_tangles(figures.iter().flat_map(|figure| figure.area.rings()))?;
         let is_backdrop = |figure: &mut Figure| figure.area.within(&page).area() >= BACKDROP_SHARE * page.area();
         let backdrops: Vec<_> = figures.extract_if(.., is_backdrop).collect();
         let paper = backdrops.iter().filter_map(|figure| figure.fill).rfind(|fill| fill.opacity >= 0.5);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use usvg::Transform;
 
+use super::census::refuse_tangles;
 use super::strokes::{Stroke, strokes};
 use crate::geometry::{Bounds, Outline, flatten};
 use crate::import::{Result, refuse};
@@ -29,6 +30,7 @@ pub struct Fill {
 #[derive(Default)]
 pub struct FigureReader {
     segments: usize,
+    groups: usize,
     pub left_out: BTreeSet<&'static str>,
 }
 
@@ -67,6 +69,11 @@ pub fn rectangle(rect: usvg::NonZeroRect, transform: Transform) -> Outline {
 
 impl FigureReader {
     pub fn read(&mut self, group: &usvg::Group, page_from_group: Transform) -> Result<Vec<Figure>> {
+        // Clips that a style sheet applies to each other are shared until here.
+        self.groups += 1;
+        if self.groups > limits::SVG_EXPANDED {
+            refuse!("its groups, clips and masks pass the limit of {}", limits::SVG_EXPANDED);
+        }
         let mut found = Vec::new();
         for node in group.children() {
             match node {
@@ -78,7 +85,7 @@ impl FigureReader {
                     if self.segments > limits::OUTLINE_POINTS {
                         refuse!("it has more than the limit of {} path segments", limits::OUTLINE_POINTS);
                     }
-                    found.extend(self.figure(path, page_from_group));
+                    found.extend(self.figure(path, page_from_group)?);
                 }
                 _ => {}
             }
@@ -130,21 +137,20 @@ impl FigureReader {
         Fill { color, opacity: fill.opacity().get() }
     }
 
-    fn figure(&mut self, path: &usvg::Path, page_from_path: Transform) -> Option<Figure> {
+    fn figure(&mut self, path: &usvg::Path, page_from_path: Transform) -> Result<Option<Figure>> {
         let fill = path.fill().filter(|fill| fill.opacity().get() > 0.0);
-        if fill.is_none() && path.stroke().is_none() {
-            return None;
-        }
-        let strokes = strokes(&path.data().clone().transform(page_from_path)?);
+        let data = path.data().clone().transform(page_from_path).filter(|_| fill.is_some() || path.stroke().is_some());
+        let Some(strokes) = data.as_ref().map(strokes) else { return Ok(None) };
         let size = Bounds::around(strokes.iter().flat_map(|stroke| &stroke.cubics).flat_map(|cubic| cubic.0)).size();
         let enclosing = strokes.iter().filter(|stroke| fill.is_some() || stroke.closed);
         let rings: Vec<_> = enclosing.map(|stroke| flatten(&stroke.cubics, size.max_element() / 3000.0)).collect();
+        refuse_tangles(rings.iter())?;
         let area = match fill.map(usvg::Fill::rule) {
             None => Outline::union_of(rings.chunks(1).map(Outline::new)),
             Some(usvg::FillRule::NonZero) => Outline::new(&rings),
             Some(usvg::FillRule::EvenOdd) => Outline::even_odd(&rings),
         };
         let is_stroked = path.stroke().is_some_and(|stroke| stroke.opacity().get() > 0.0);
-        Some(Figure { strokes, area, fill: fill.map(|fill| self.fill(fill)), is_stroked })
+        Ok(Some(Figure { strokes, area, fill: fill.map(|fill| self.fill(fill)), is_stroked }))
     }
 }

@@ -1,5 +1,6 @@
 //! SVG drawings, as the area that a viewer shows inked and as paths.
 
+mod census;
 mod drawing;
 mod figures;
 mod strokes;

@@ -1,5 +1,6 @@
 //! Each kind of file is generated here.
 
+mod limits;
 mod ordinary;
 
 use std::path::Path;
@@ -13,7 +14,7 @@ use super::library::Asset;
 use super::reader::Reader;
 use super::*;
 use crate::geometry::Bounds;
-use crate::testing::mutated;
+use crate::testing::{mutated, mutations};
 
 const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0], [1.0, 0.0, 1.0]];
 const L_SHAPE: &str = "mtllib floor.mtl\no floor\nv 0 0 0\nv 0 0 2\nv 1 0 2\nv 1 0 1\nv 2 0 1\nv 2 0 0\nvt 0 0\n\
@@ -205,9 +206,22 @@ fn a_drawing_has_parts_and_islands_but_no_backdrop() {
     assert!((drawing.filled.area() - 4.0).abs() < 0.01);
 }
 
+/// As terrain, and as the stamp of a trail on it.
+fn is_walked_on_and_stamped((name, bytes): (&str, &[u8])) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    let scene = crate::testing::scene_of(&format!(
+        r#"prefabs: {{"stamp": (shape: Stamp(file: "{name}", size: (0.2, 0.3)))}}, nodes: [
+        (name: "land", kind: Object(shape: Heightmap(file: "{name}", size: (4, 4), height: 0.3), ground: true)),
+        (name: "walk", kind: Trail(prefab: "stamp", anchors: [(position: (-1, 0, 0)), (position: (1, 0, 0))]))]"#
+    ));
+    crate::world::World::new(&scene, &Library::new(folder.path())).marks().next().is_some()
+}
+
 #[test]
 fn damaged_files_are_refused_or_read_and_never_panic() {
     let mut rng = fastrand::Rng::with_seed(12);
+    let stamp = || image::GrayImage::from_fn(6, 8, |x, y| image::Luma([(x * y * 7) as u8]));
     let samples = [
         ("a.gltf", sparse_strip()),
         ("b.gltf", meshopt_strip()),
@@ -215,17 +229,22 @@ fn damaged_files_are_refused_or_read_and_never_panic() {
         ("d.glb", binary_strip()),
         ("e.obj", L_SHAPE.into()),
         ("f.svg", PAIR.into()),
+        ("g.r16", bytemuck::cast_slice(&Vec::from_iter((0..16_u16).map(|height| height * 4000))).to_vec()),
+        ("stamp.png", encoded(stamp(), image::ImageFormat::Png)),
+        ("stamp.bmp", encoded(stamp(), image::ImageFormat::Bmp)),
+        ("stamp.tif", encoded(stamp(), image::ImageFormat::Tiff)),
     ];
     for (name, original) in samples {
         let mut is_read = || {
             let files = [(name, &mutated(&mut rng, &original)[..])];
             match crate::files::extension(name).as_str() {
                 "svg" => load::<Drawing>(&files).map(|drawing| _ = drawing.filled.tessellate()).is_ok(),
-                _ => load::<Model>(&files).map(|model| model.warm_up()).is_ok(),
+                "gltf" | "glb" | "obj" => load::<Model>(&files).map(|model| model.warm_up()).is_ok(),
+                _ => load::<Heightmap>(&files).is_ok() && is_walked_on_and_stamped(files[0]),
             }
         };
-        let read = (0..500).filter(|_| is_read()).count();
-        assert!((1..500).contains(&read), "{read} of {name} were read");
+        let read = (0..mutations(300)).filter(|_| is_read()).count();
+        assert!((1..mutations(300)).contains(&read), "{read} of {name} were read");
     }
 }
 

@@ -1,17 +1,44 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::ThreadId;
 
 use crate::Error;
 
-pub const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's Vulkan driver, or Mesa's software one: \
-    on Debian and Ubuntu, `sudo apt-get install mesa-vulkan-drivers libvulkan1`";
+pub const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
+    "no graphics adapter was found. Install your GPU's Vulkan driver, or Mesa's software one: \
+    on Debian and Ubuntu, `sudo apt-get install mesa-vulkan-drivers libvulkan1`"
+} else {
+    "no graphics adapter was found. Install or update your GPU's driver"
+};
 
 #[derive(Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub adapter: wgpu::AdapterInfo,
-    /// The first thing that went wrong on the device. After it, nothing that the device gives can be trusted.
-    fault: Arc<Mutex<Option<String>>>,
+    faults: Arc<Mutex<Faults>>,
+}
+
+#[derive(Default)]
+struct Faults {
+    /// After this, the device does nothing more.
+    loss: Option<String>,
+    /// The first error of each thread since it last checked. It spoils that thread's picture, and nothing else.
+    errors: HashMap<ThreadId, String>,
+}
+
+fn lock(faults: &Mutex<Faults>) -> MutexGuard<'_, Faults> {
+    faults.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The innermost cause says it best.
+fn in_words(error: &wgpu::Error) -> String {
+    let causes = std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
+    match error {
+        wgpu::Error::OutOfMemory { .. } => "it is out of memory".to_owned(),
+        _ => causes.last().map(ToString::to_string).unwrap_or_default(),
+    }
 }
 
 /// The one descriptor for the editor, the commands and the tests.
@@ -50,28 +77,48 @@ impl Gpu {
 
     pub fn new(device: wgpu::Device, queue: wgpu::Queue, adapter: wgpu::AdapterInfo) -> Self {
         log::info!("drawing with {} ({:?}, {} {})", adapter.name, adapter.backend, adapter.driver, adapter.driver_info);
-        let fault = Arc::new(Mutex::new(None));
-        let shared = fault.clone();
-        let note = move |cause: String| {
-            log::error!("{cause}");
-            shared.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(cause);
-        };
-        let note_loss = note.clone();
-        device.set_device_lost_callback(move |_, cause| note_loss(format!("the device was lost. {cause}")));
-        device.on_uncaptured_error(Arc::new(move |error| note(error.to_string())));
-        Self { device, queue, adapter, fault }
+        let faults = Arc::<Mutex<Faults>>::default();
+        let (for_loss, for_errors) = (faults.clone(), faults.clone());
+        device.set_device_lost_callback(move |_, cause| {
+            log::error!("the device was lost. {cause}");
+            lock(&for_loss).loss = Some(cause);
+        });
+        device.on_uncaptured_error(Arc::new(move |error| {
+            log::error!("{error}");
+            lock(&for_errors).errors.entry(std::thread::current().id()).or_insert_with(|| in_words(&error));
+        }));
+        Self { device, queue, adapter, faults }
     }
 
+    pub fn is_lost(&self) -> bool {
+        lock(&self.faults).loss.is_some()
+    }
+
+    /// Reports a loss for good, and any other error of this thread's once.
     pub fn check(&self) -> Result<(), Error> {
-        let fault = self.fault.lock().unwrap_or_else(PoisonError::into_inner);
-        fault
-            .as_ref()
-            .map_or(Ok(()), |cause| Err(Error::new(format!("the GPU ({}) failed: {cause}", self.adapter.name))))
+        let (mut faults, name) = (lock(&self.faults), &self.adapter.name);
+        match (faults.errors.remove(&std::thread::current().id()), &faults.loss) {
+            (_, Some(cause)) => Err(Error::new(format!("the GPU ({name}) was lost: {cause}"))),
+            (Some(cause), None) => Err(Error::new(format!("the GPU ({name}) could not draw the picture: {cause}"))),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// For what may be too large. If that fails, it says why, and nothing else is spoilt.
+    pub fn attempt<T>(&self, make: impl FnOnce() -> T) -> Result<T, String> {
+        let [invalid, full] = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory]
+            .map(|filter| self.device.push_error_scope(filter));
+        let made = make();
+        let errors = [full, invalid].map(|scope| pollster::block_on(scope.pop()));
+        errors.iter().flatten().next().map_or(Ok(made), |error| Err(in_words(error)))
     }
 
     pub fn wait(&self) -> Result<(), Error> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
-        self.check().and(waited.map(drop).map_err(|cause| Error::new(format!("the GPU did not finish: {cause}"))))
+        self.check()?;
+        // wgpu panics if the device is lost during the wait.
+        let waited = catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())));
+        self.check()?;
+        waited.ok().and_then(Result::ok).map(drop).ok_or_else(|| Error::new("the GPU did not finish"))
     }
 
     pub fn is_software(&self) -> bool {

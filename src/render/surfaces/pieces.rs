@@ -7,13 +7,13 @@ use super::data::{MapData, PieceData, world_from_drawn};
 use super::entry::{Entry, Stamp};
 use super::meshes::GpuMesh;
 use super::pipelines::{DrawPhase, Pipelines};
-use super::resources::{Geometries, Geometry, Resources, Uploader};
+use super::resources::{Geometries, Geometry, Resources, Uploader, drawn};
 use super::textures::Textures;
 use crate::geometry::{Mesh, Revision};
 use crate::render::device::bindings::STORAGE;
 use crate::render::device::{Gpu, GrowableBuffer};
 use crate::render::frame::{Frustum, Shot};
-use crate::scene::Shading;
+use crate::scene::{Culprit, Problem, Shading};
 use crate::world::{Piece, RoomId, World};
 
 /// A large mesh with more copies in view is a prop, and its chunks are not worth culling one by one.
@@ -34,6 +34,7 @@ pub struct Surfaces {
     buffers: [GrowableBuffer; 3],
     group: Option<wgpu::BindGroup>,
     geometries: Geometries,
+    refused: HashMap<Revision, String>,
     resources: Vec<(Resources, Geometry)>,
     entries: Vec<Entry>,
     stamps: Vec<Stamp>,
@@ -57,6 +58,7 @@ impl Surfaces {
             geometries,
             resources,
             entries,
+            refused: HashMap::new(),
             stamps: Vec::new(),
             shadow_keys: Vec::new(),
             patched_for: None,
@@ -67,7 +69,14 @@ impl Surfaces {
 
     fn uploader<'a>(&'a mut self, gpu: &'a Gpu, world: &World, textures: &'a mut Textures) -> Uploader<'a> {
         let (geometries, terrain_layout) = (&mut self.geometries, &self.pipelines.terrain_layout);
-        Uploader { gpu, geometries, textures, terrain_layout, shading: world.scene.light.shading }
+        Uploader {
+            gpu,
+            geometries,
+            refused: &mut self.refused,
+            textures,
+            terrain_layout,
+            shading: world.scene.light.shading,
+        }
     }
 
     /// Uploads what is new, and drops the meshes that are gone. True if other textures may be in use than before.
@@ -92,6 +101,7 @@ impl Surfaces {
         if is_relisted || self.geometries.len() > 2 * (used.len() + self.resources.len()) {
             used.extend(self.resources.iter().map(|(resources, _)| resources.geometry));
             self.geometries.retain(|revision, _| used.contains(revision));
+            self.refused.retain(|revision, _| used.contains(revision));
         }
         is_relisted
     }
@@ -136,6 +146,23 @@ impl Surfaces {
         let has_maps = |entry: &Entry| self.resources[entry.resources as usize].0.maps.is_some();
         let mapped = &world.pieces[..self.entries.iter().rposition(has_maps).map_or(0, |last| last + 1)];
         self.buffers[1].fill(gpu, &Vec::from_iter(mapped.iter().map(|piece| MapData::new(&piece.material))));
+    }
+
+    /// The objects whose meshes or textures the GPU could not take. They are left out, or drawn plain.
+    pub fn refusals(&self, world: &World, textures: &Textures) -> Vec<Problem> {
+        let refusal = |piece: &Piece| {
+            let texture = || piece.material.maps().find_map(|map| textures.refused.get(&map.texture.revision));
+            let mesh = self.refused.get(&drawn(&piece.solid.mesh).0).map(|cause| ("mesh", cause));
+            let (what, cause) = mesh.or_else(|| Some(("texture", texture()?)))?;
+            Some(
+                Culprit::Node(world.name(piece.node).to_owned())
+                    .error(format!("the GPU cannot hold its {what}: {cause}")),
+            )
+        };
+        let has_any = !self.refused.is_empty() || !textures.refused.is_empty();
+        let mut refusals = Vec::from_iter(world.pieces.iter().take_while(|_| has_any).filter_map(refusal).take(100));
+        refusals.dedup();
+        refusals
     }
 
     pub fn window(&self, mesh: &Mesh) -> &GpuMesh {

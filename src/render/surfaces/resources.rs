@@ -7,7 +7,7 @@ use super::meshes::{Chunk, GpuMesh};
 use super::pipelines::{Finish, Variant};
 use super::terrain::GpuTerrain;
 use super::textures::Textures;
-use crate::geometry::{Mesh, MeshForm, Revision};
+use crate::geometry::{Mesh, MeshData, MeshForm, Revision};
 use crate::render::device::Gpu;
 use crate::scene::Shading;
 use crate::world::Piece;
@@ -62,6 +62,8 @@ fn variant(Piece { material, solid, ink, .. }: &Piece, shading: Shading) -> Vari
 pub struct Uploader<'a> {
     pub gpu: &'a Gpu,
     pub geometries: &'a mut Geometries,
+    /// Why each of those that stand in for another could not be made.
+    pub refused: &'a mut HashMap<Revision, String>,
     pub textures: &'a mut Textures,
     pub terrain_layout: &'a wgpu::BindGroupLayout,
     pub shading: Shading,
@@ -69,20 +71,25 @@ pub struct Uploader<'a> {
 
 impl Uploader<'_> {
     pub fn geometry(&mut self, mesh: &Mesh) -> Revision {
-        let revision = match &mesh.form {
-            MeshForm::Listed => mesh.revision,
-            MeshForm::Stretched { unit, .. } => return self.geometry(unit),
-            MeshForm::Heights(field) => field.map.revision,
-        };
-        self.geometries.entry(revision).or_insert_with(|| match mesh.heightfield() {
+        let (revision, mesh) = drawn(mesh);
+        let upload = || match mesh.heightfield() {
             Some(field) => Geometry::Terrain(Arc::new(GpuTerrain::new(self.gpu, &field.map, self.terrain_layout))),
             None => Geometry::Mesh(Arc::new(GpuMesh::chunked(self.gpu, mesh))),
+        };
+        self.geometries.entry(revision).or_insert_with(|| {
+            self.gpu.attempt(upload).unwrap_or_else(|cause| {
+                self.refused.insert(revision, cause);
+                Geometry::Mesh(Arc::new(GpuMesh::new(self.gpu, &MeshData::default())))
+            })
         });
         revision
     }
 
     pub fn resources(&mut self, piece: &Piece) -> Resources {
-        let (geometry, variant) = (self.geometry(&piece.solid.mesh), variant(piece, self.shading));
+        let (geometry, mut variant) = (self.geometry(&piece.solid.mesh), variant(piece, self.shading));
+        if self.refused.contains_key(&geometry) {
+            (variant.is_terrain, variant.finish) = (false, Finish::None);
+        }
         let maps = match &self.geometries[&geometry] {
             Geometry::Mesh(mesh) if variant.finish == Finish::Maps => Some((
                 self.textures.full_group(self.gpu, &piece.material),
@@ -91,5 +98,14 @@ impl Uploader<'_> {
             Geometry::Mesh(_) | Geometry::Terrain(_) => None,
         };
         Resources { geometry, texture: self.textures.color_group(self.gpu, &piece.material), variant, maps }
+    }
+}
+
+/// What goes to the GPU for a mesh, and its key there.
+pub fn drawn(mesh: &Mesh) -> (Revision, &Mesh) {
+    match &mesh.form {
+        MeshForm::Listed => (mesh.revision, mesh),
+        MeshForm::Stretched { unit, .. } => drawn(unit),
+        MeshForm::Heights(field) => (field.map.revision, mesh),
     }
 }

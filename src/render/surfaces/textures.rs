@@ -23,6 +23,8 @@ pub struct Textures {
     pub layout: wgpu::BindGroupLayout,
     pub full_layout: wgpu::BindGroupLayout,
     pub white: wgpu::BindGroup,
+    /// Why white stands in for each of these.
+    pub refused: HashMap<Revision, String>,
     white_view: wgpu::TextureView,
     uploaded: HashMap<(Revision, Content), wgpu::TextureView>,
     samplers: HashMap<Sampling, wgpu::Sampler>,
@@ -47,8 +49,8 @@ impl Textures {
         let full_layout = gpu.layout("full maps", wgpu::ShaderStages::FRAGMENT, &map.repeat(4));
         let white_view = upload(gpu, &RgbaImage::from_pixel(1, 1, image::Rgba([255; 4])), Content::Color);
         let white = gpu.bind("white", &layout, [texture_binding(&white_view), Sampler(&sampler(gpu, REPEATED))]);
-        let (uploaded, samplers, groups) = Default::default();
-        Self { layout, full_layout, white, white_view, uploaded, samplers, groups }
+        let (refused, uploaded, samplers, groups) = Default::default();
+        Self { layout, full_layout, white, refused, white_view, uploaded, samplers, groups }
     }
 
     pub fn color_key(material: &Material) -> Option<Key> {
@@ -60,12 +62,13 @@ impl Textures {
         let sampling = map.map_or(REPEATED, |map| (map.wrap, map.nearest));
         let view = map.and_then(|map| {
             let pixels = map.texture.pixels().ok()?;
-            Some(
-                self.uploaded
-                    .entry((map.texture.revision, content))
-                    .or_insert_with(|| upload(gpu, pixels, content))
-                    .clone(),
-            )
+            let view = self.uploaded.entry((map.texture.revision, content)).or_insert_with(|| {
+                gpu.attempt(|| upload(gpu, pixels, content)).unwrap_or_else(|cause| {
+                    self.refused.insert(map.texture.revision, cause);
+                    self.white_view.clone()
+                })
+            });
+            Some(view.clone())
         });
         (
             view.unwrap_or_else(|| self.white_view.clone()),
@@ -100,6 +103,7 @@ impl Textures {
             colors.extend(Self::color_key(material).map(|(revision, content, _)| (revision, content)));
         }
         self.uploaded.retain(|key, _| used.contains(&key.0) || colors.contains(key));
+        self.refused.retain(|revision, _| self.uploaded.keys().any(|key| key.0 == *revision));
         self.groups.retain(|keys, _| keys.iter().flatten().all(|key| self.uploaded.contains_key(&(key.0, key.1))));
     }
 }

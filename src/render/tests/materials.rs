@@ -136,3 +136,26 @@ fn a_scene_looks_the_same_500_km_from_the_origin() {
     let differing = near.pixels().filter(|&(x, y, pixel)| pixel.distance(far.at(x, y)) > 0.1).count();
     assert!(differing < 60, "{differing} pixels");
 }
+
+#[test]
+fn a_mesh_past_the_adapters_limit_is_named_and_left_out_and_the_rest_is_drawn() {
+    use crate::render::{Canvas, Gpu, Renderer, device_descriptor, instance_descriptor};
+
+    let adapter =
+        pollster::block_on(wgpu::Instance::new(instance_descriptor()).request_adapter(&Default::default())).unwrap();
+    let mut descriptor = device_descriptor(&adapter);
+    descriptor.required_limits.max_buffer_size = 2 << 20;
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    let (mut renderer, mut canvas) = (Renderer::new(Gpu::new(device, queue, adapter.get_info())), Canvas::default());
+    let world = crate::testing::world_with(
+        &[("land.r16", &vec![0; 2 * 1000 * 1000])],
+        &format!(
+            r#"nodes: [{}, {}, (name: "land", position: (0, 1, 0), kind: Object(shape: Heightmap(file: "land.r16", size: (9, 9), height: 1)))]"#,
+            super::ABOVE,
+            crate::testing::FLOOR
+        ),
+    );
+    let error = renderer.finish(&mut canvas, &super::shot(&world, Pass::Depth)).unwrap_err().to_string();
+    assert!(error.contains("\"land\": the GPU cannot hold its mesh"), "{error}");
+    assert!((canvas.read_values(&renderer.gpu).unwrap()[(9, 9)][0] - 5.0).abs() < 1e-3);
+}

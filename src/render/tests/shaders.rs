@@ -33,14 +33,36 @@ fn parsed(shader: &shaders::Shader) -> Module {
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(shader.source)))
 }
 
+/// DirectX and Metal cannot run everywhere, but what they would be given can be made anywhere.
 #[test]
-fn every_shader_is_valid() {
+fn every_shader_is_valid_and_translates_to_hlsl_and_msl() {
+    use ::naga::back::{hlsl, msl, pipeline_constants};
+
     for shader in shaders::ALL {
-        let capabilities = naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-        if let Err(error) =
-            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities).validate(&parsed(shader))
-        {
-            panic!("{}", error.emit_to_string(shader.source));
+        let (module, capabilities) = (parsed(shader), naga::valid::Capabilities::SHADER_FLOAT16_IN_FLOAT32);
+        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), capabilities).validate(&module);
+        let info = info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(shader.source)));
+        for entry in &module.entry_points {
+            // With the constants' defaults, and with all of them on.
+            for overridden in [0, usize::MAX] {
+                let names = module.overrides.iter().filter_map(|(_, constant)| constant.name.clone()).take(overridden);
+                let (point, place) =
+                    (Some((entry.stage, entry.name.as_str())), format!("{}: {}", shader.name, entry.name));
+                let (module, info) = pipeline_constants::process_overrides(
+                    &module,
+                    &info,
+                    point,
+                    &names.map(|name| (name, 1.0)).collect(),
+                )
+                .expect(&place);
+                let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), Default::default());
+                let written =
+                    hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).expect(&place);
+                assert!(text.contains(written.entry_point_names[0].as_ref().expect(&place)));
+                let options = msl::Options { lang_version: (2, 4), ..Default::default() };
+                let (text, written) = msl::write_string(&module, &info, &options, &Default::default()).expect(&place);
+                assert!(text.contains(written.entry_point_names[0].as_ref().expect(&place)));
+            }
         }
     }
 }

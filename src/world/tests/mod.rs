@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3};
 
 use super::*;
 use crate::scene::Kind;
-use crate::testing::{EVERY_FIELD, FLOOR, mutated, random_edit, scene_of, world_of};
+use crate::testing::{EVERY_FIELD, FLOOR, mutated, mutations, random_edit, scene_of, world_of};
 
 /// Ten metres towards -Z.
 fn walk_on(ground: &str, settings: &str) -> Vec<Print> {
@@ -284,21 +284,36 @@ fn too_many_samples_are_refused_before_any_is_placed() {
     assert_eq!(world.print_count(), 0);
 }
 
+const SOFT: &str = r##"(version: 2, media: {"slush": (sink: 0.7, wall: 0.02, noise: 0.004, rim: 0.3, tread: 0.2, scuff: 0.4)},
+    prefabs: {"hand": (shape: Stamp(file: "builtin:stamps/hand.png", size: (0.24, 0.28), rim: 0.01), depth: 0.03)}, nodes: [
+    (name: "floor", kind: Object(shape: Plane(size: (9, 9)), ground: true)),
+    (name: "crawl", kind: Trail(prefab: "hand", age: 0.2, anchors: [(position: (0, 0, 1), pace: 1.5), (position: (2, 0, 1))])),
+    (name: "step", kind: Hole(prefab: "paw", medium: "slush", age: 0.5, seed: 3, tint: (color: "#700000", fade: (1, 0.5)))),
+    (name: "cart", kind: Track(medium: "slush", lanes: [-0.4, 0.4], width: 0.2, depth: 0.04, tread: "tyre", wheelbase: 1.5,
+        anchors: [(position: (0, 0, 0), handle_out: (1, 0, 0)), (position: (2, 0, -2), handle_in: (0, 0, 1))]))])"##;
+
 #[test]
 fn a_damaged_scene_is_refused_or_built_and_never_panics() {
-    let (mut rng, library, mut built) = (fastrand::Rng::with_seed(11), Library::new("."), 0);
-    let mut world = World::empty();
-    for _ in 0..600 {
-        let text = String::from_utf8_lossy(&mutated(&mut rng, EVERY_FIELD.as_bytes())).into_owned();
-        let Ok(scene) = scene::parse(&text) else { continue };
-        // A trail of millions of prints is allowed, and only slow.
-        let is_small = |node: &Arc<Node>| !matches!(&node.kind, Kind::Trail(trail) if trail.spacing < 0.01);
-        if refuse_errors(Path::new(""), &scene::validate(&scene)).is_ok() && scene.walk().all(is_small) {
+    let (mut rng, library, mut world) = (fastrand::Rng::with_seed(11), Library::new("."), World::empty());
+    for original in [EVERY_FIELD, SOFT] {
+        let mut is_built = || {
+            let text = String::from_utf8_lossy(&mutated(&mut rng, original.as_bytes())).into_owned();
+            let Ok(scene) = scene::parse(&text) else { return false };
+            // A trail of millions of prints is allowed, and only slow.
+            let is_small = |node: &Arc<Node>| !matches!(&node.kind, Kind::Trail(trail) if trail.spacing < 0.01);
+            if refuse_errors(Path::new(""), &scene::validate(&scene)).is_err() || !scene.walk().all(is_small) {
+                return false;
+            }
             world.update(&scene, &library);
             world.problems();
-            assert!(world.trails.iter().flat_map(|trail| trail.prints()).all(|(_, print)| print.position.is_finite()));
-            built += 1;
-        }
+            assert!(
+                world.trails.iter().flat_map(|trail| trail.prints()).all(|(_, print)| print.position.is_finite()),
+                "{text}"
+            );
+            assert!(world.marks().all(|(_, marks)| marks.bounds.size().is_finite()), "{text}");
+            true
+        };
+        let built = (0..mutations(400)).filter(|_| is_built()).count();
+        assert!((mutations(400) / 20..mutations(400) * 9 / 10).contains(&built), "{built} were built");
     }
-    assert!((60..540).contains(&built), "{built} were built");
 }

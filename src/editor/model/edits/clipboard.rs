@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::editor::model::workspace::{NoticeLevel, Workspace};
-use crate::import::is_built_in;
+use crate::files;
 use crate::scene::{self, Node, Scene};
 use crate::world::NodeId;
 
@@ -19,7 +19,11 @@ pub fn copy(workspace: &Workspace) -> Option<String> {
     let mut media = workspace.scene().media.clone();
     media.retain(|name, _| copied.walk().any(|node| node.kind.medium() == Some(name)));
     (copied.styles, copied.prefabs, copied.media) = (styles, prefabs, media);
-    copied.change_asset_paths(|path| *path = workspace.library.locate(path).to_string_lossy().replace('\\', "/"));
+    copied.change_asset_paths(|path| {
+        if !files::is_foreign(path) {
+            *path = files::relative(&workspace.library.locate(path), None);
+        }
+    });
     scene::to_ron(&copied).ok().filter(|_| !copied.nodes.is_empty())
 }
 
@@ -27,11 +31,7 @@ pub fn paste(workspace: &mut Workspace, text: &str) {
     let Ok(mut pasted) = scene::parse(text) else {
         return workspace.say(NoticeLevel::Warning, "The clipboard holds no nodes.");
     };
-    pasted.change_asset_paths(|path| {
-        if !is_built_in(path) {
-            *path = workspace.document.path_to(path.as_ref());
-        }
-    });
+    pasted.change_asset_paths(|path| *path = workspace.document.path_from("".as_ref(), path));
     let (parent, parent_from_world) =
         (workspace.entered.clone(), workspace.world.frame_of(workspace.entered.as_deref()).inverse());
     for node in pasted.nodes.iter_mut().map(Arc::make_mut) {
