@@ -37,26 +37,32 @@ pub fn tidy_when_interrupted() {
     unsafe { windows_sys::Win32::System::Console::SetConsoleCtrlHandler(Some(tidy), 1) };
 }
 
-/// This is a console program, or `cmd` would not wait for a command's status. The manifest asks for no console when it
-/// is started from the desktop, and a Windows too old to heed that makes one, which is closed here.
+/// Whether a terminal will show what is printed.
 #[cfg(all(windows, feature = "editor"))]
-pub fn without_console(editor: impl FnOnce() -> Result<(), crate::Error>) -> Result<(), crate::Error> {
-    use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
-
+fn is_in_terminal() -> bool {
     // SAFETY: the list has room for as many ids as are asked for.
-    let is_in_terminal = unsafe { GetConsoleProcessList([0; 2].as_mut_ptr(), 2) } > 1;
-    if is_in_terminal {
-        return editor();
-    }
-    // SAFETY: it has no conditions. The standard library drops what is then written to the console.
-    unsafe { FreeConsole() };
-    editor().inspect_err(|error| {
-        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Stencilfoot");
-        dialog.set_description(error.to_string()).show();
-    })
+    unsafe { windows_sys::Win32::System::Console::GetConsoleProcessList([0; 2].as_mut_ptr(), 2) > 1 }
 }
 
-#[cfg(all(not(windows), feature = "editor"))]
-pub fn without_console(editor: impl FnOnce() -> Result<(), crate::Error>) -> Result<(), crate::Error> {
-    editor()
+/// On Windows this is a console program, or `cmd` would not wait for a command's status. The manifest asks for no console
+/// when it is started from the desktop, and a Windows too old to heed that makes one, which is closed here.
+#[cfg(feature = "editor")]
+pub fn close_own_console() {
+    #[cfg(windows)]
+    if !is_in_terminal() {
+        // SAFETY: it has no conditions. The standard library drops what is then written to the console.
+        unsafe { windows_sys::Win32::System::Console::FreeConsole() };
+    }
+}
+
+/// Ends the editor with an error, where the user can read it.
+#[cfg(feature = "editor")]
+pub fn give_up(error: crate::Error) -> ! {
+    super::output::note(format_args!("error: {error}"));
+    #[cfg(windows)]
+    if !is_in_terminal() {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Stencilfoot");
+        dialog.set_description(error.to_string()).show();
+    }
+    std::process::exit(2)
 }

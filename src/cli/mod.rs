@@ -74,7 +74,12 @@ pub fn run() -> ExitCode {
     console::tidy_when_interrupted();
     let outcome = match command {
         #[cfg(feature = "editor")]
-        None => console::without_console(|| crate::editor::run(scene.as_deref())).map(|()| Outcome::Passed),
+        None => {
+            console::close_own_console();
+            crate::editor::run(scene.as_deref(), console::give_up)
+                .map(|()| Outcome::Passed)
+                .or_else(|error| console::give_up(error))
+        }
         #[cfg(not(feature = "editor"))]
         None => {
             let path = scene.unwrap_or_else(|| "a scene".into());

@@ -10,16 +10,15 @@ mod model;
 mod panels;
 mod pop_watch;
 mod preview;
+mod reopen;
 mod theme;
 mod tools;
 mod viewport;
 mod widgets;
 
-use std::cell::RefCell;
 use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
 
@@ -29,10 +28,6 @@ use self::model::{Document, EXAMPLES};
 use crate::{Error, render};
 
 const APP_ID: &str = "stencilfoot";
-/// How often in a row the window reopens after losing its GPU, and how long a run ends that row.
-const RESTARTS: usize = 3;
-const SOUND_RUN: Duration = Duration::from_secs(300);
-
 const NO_DISPLAY: &str = if cfg!(target_os = "linux") {
     "The editor needs a desktop (X11 or Wayland) and its libraries: on Debian and Ubuntu, \
     `sudo apt-get install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1`. With no screen, install `xvfb` and start \
@@ -49,20 +44,18 @@ fn wgpu_setup() -> WgpuSetup {
     })
 }
 
-pub fn run(scene: Option<&Path>) -> Result<(), Error> {
-    let mut document = scene.map_or_else(|| Ok(Document::example(EXAMPLES[0].1)), Document::open)?;
-    let (rescued, mut failures) = (Rc::new(RefCell::new(None::<Document>)), 0);
-    while failures <= RESTARTS {
-        let (recovery_folder, opened) =
-            (eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")), Instant::now());
-        let ending =
-            open_window(Startup { document, recovery_folder, has_system_dialogs: true, rescued: rescued.clone() });
-        let Some(kept) = rescued.borrow().clone() else { return ending };
-        (document, failures) = (kept, if opened.elapsed() > SOUND_RUN { 1 } else { failures + 1 });
-        // A driver needs a moment to come back.
-        std::thread::sleep(Duration::from_secs(failures as u64));
-    }
-    Err(Error::new("the GPU keeps failing. Unsaved work will be offered at the next start"))
+/// `give_up` ends the program, where no error can be returned.
+pub fn run(scene: Option<&Path>, give_up: fn(Error) -> !) -> Result<(), Error> {
+    let (handed_over, started) = (reopen::handed_over().transpose()?, Instant::now());
+    let is_reopened = handed_over.is_some();
+    let opened = || scene.map_or_else(|| Ok(Document::example(EXAMPLES[0].1)), Document::open);
+    let on_gpu_loss = Box::new(move |document: &Document| {
+        let Err(error) = reopen::reopen(document, started);
+        give_up(Error::new(format!("{error}. Any unsaved work will be offered at the next start")))
+    });
+    let (document, recovery_folder) =
+        (handed_over.map_or_else(opened, Ok)?, eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")));
+    open_window(Startup { document, recovery_folder, has_system_dialogs: true, is_reopened, on_gpu_loss })
 }
 
 fn suit_desktop(_builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::level::rounded;
 use crate::scene::{Cast, Foot, Kind, Medium, PrefabShape};
 use crate::world::{Form, PlacedPortal, World};
-use crate::{Error, Print, Side, Tint, Track, Trail};
+use crate::{Error, Print, Side, Tint, Track, Trail, files};
 
 #[derive(Serialize)]
 struct Baked<'a> {
@@ -238,7 +238,8 @@ pub fn ron(world: &World) -> Result<Vec<u8>, Error> {
 }
 
 pub fn is_baked(file: &Path) -> bool {
-    let mut start = [0; 16];
-    std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+    let (mut start, file) = ([0; 16], files::real(file));
+    file.is_file()
+        && std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && String::from_utf8_lossy(&start).contains(" baked:")
 }

@@ -22,21 +22,25 @@ fn the_window_reopens_with_its_work_and_its_history_when_the_device_is_lost() {
     folder.write("level.ron", SCENE);
     let desktop = Desktop::new(&folder);
     let mut editor = Running(on_failing_gpu(&folder, &["level.ron"]).env("DISPLAY", &desktop.display).spawn().unwrap());
+    let environment = format!("/proc/{}/environ", editor.0.id());
+    let has_lost = |times: u32| {
+        std::fs::read_to_string(&environment).is_ok_and(|all| all.contains(&format!("GPU_LOSSES={times}")))
+    };
     let title = |title: &str| desktop.xdotool(&format!("search --onlyvisible --name ^{title}.-.Stencilfoot$"));
     let focus = || desktop.xdotool("search --onlyvisible --name Stencilfoot windowfocus").is_some();
     editor.wait_until(|| title("level.ron").is_some() && focus());
     desktop.xdotool("mousemove 500 400 key t click 1");
     editor.wait_until(|| title("level.ron[*]").is_some());
     // The first submit to fail is the window's own, and then that of a new picture.
-    for nudge in ["mousemove_relative 0 1", "click 5"] {
-        let old = title("level.ron[*]");
+    for (times, nudge) in [(1, "mousemove_relative 0 1"), (2, "click 5")] {
         folder.write("lose", "");
-        editor.wait_until(|| desktop.xdotool(nudge).is_some() && !folder.path("lose").exists());
-        editor.wait_until(|| title("level.ron[*]").is_some_and(|new| Some(new) != old) && focus());
+        editor.wait_until(|| has_lost(times) || desktop.xdotool(nudge).is_none());
+        editor.wait_until(|| has_lost(times) && title("level.ron[*]").is_some());
     }
-    editor.wait_until(|| desktop.xdotool("key ctrl+z").is_some() && title("level.ron").is_some());
-    editor.wait_until(|| desktop.xdotool("key ctrl+y").is_some() && title("level.ron[*]").is_some());
-    editor.wait_until(|| desktop.xdotool("key ctrl+s").is_some() && title("level.ron").is_some());
+    for (key, shown) in [("z", "level.ron"), ("y", "level.ron[*]"), ("s", "level.ron")] {
+        editor
+            .wait_until(|| focus() && desktop.xdotool(&format!("key ctrl+{key}")).is_some() && title(shown).is_some());
+    }
     assert!(folder.read("level.ron").contains("Trail"));
     desktop.xdotool("key ctrl+q");
     assert!(editor.wait_for_end().success());

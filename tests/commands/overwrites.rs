@@ -41,6 +41,8 @@ fn assert_refused(folder: &TestFolder, command: &str) {
 #[test]
 fn nothing_is_written_if_an_output_is_a_source_or_another_scene() {
     let folder = level();
+    folder.write("project.godot", "");
+    folder.write("main.tscn", "[gd_scene format=3]");
     for command in [
         "render scene.ron -o height.png",
         "render scene.ron -o new/../maps/brick.png",
@@ -48,6 +50,7 @@ fn nothing_is_written_if_an_output_is_a_source_or_another_scene() {
         "looks scene.ron -o height.png",
         "export scene.ron -o other.ron",
         "export scene.ron -o scene.ron --force",
+        "export scene.ron -o new/../main.tscn",
         "pack scene.ron -o sub",
         "pack scene.ron -o new/../sub",
         "pack scene.ron -o new/.. --force",
@@ -55,7 +58,7 @@ fn nothing_is_written_if_an_output_is_a_source_or_another_scene() {
         assert_refused(&folder, command);
     }
     folder.run(&["export", "scene.ron", "-o", "other.ron", "--force"], 0);
-    folder.run(&["export", "scene.ron", "-o", "other.ron"], 0);
+    folder.run(&["export", "scene.ron", "-o", "new/../other.ron"], 0);
 }
 
 #[test]

@@ -30,7 +30,10 @@ fn the_default_tolerance_fails_on_one_print_a_kernel_or_a_colour() {
 
     // With no kernels among the facts, the pixels alone must catch it.
     let facts = std::fs::read_to_string(folder.path("snapshots/scene/main.ron")).unwrap();
-    folder.write("snapshots/scene/main.ron", format!("{})", facts.split_once("kernels:").unwrap().0));
+    folder.write(
+        "snapshots/scene/main.ron",
+        format!("{})", facts.split_once("kernels:").unwrap().0.replace("version: 2", "version: 1")),
+    );
     folder.write("scene.ron", &original);
     folder.run(&["snapshot", "scene.ron"], 0);
     folder.write("scene.ron", original.replace("shape: Linear", "kernel: Scharr, shape: Linear"));

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::safekeeper::{Rescued, Safekeeper};
+use super::safekeeper::Safekeeper;
 use crate::Error;
 use crate::editor::actions::Dock;
 use crate::editor::dialogs::Dialog;
@@ -20,7 +20,9 @@ pub struct Startup {
     pub document: Document,
     pub recovery_folder: Option<PathBuf>,
     pub has_system_dialogs: bool,
-    pub rescued: Rescued,
+    /// The document comes from a run that lost its GPU.
+    pub is_reopened: bool,
+    pub on_gpu_loss: Box<dyn Fn(&Document)>,
 }
 
 /// What is remembered between runs, besides the sizes that egui keeps.
@@ -50,6 +52,7 @@ pub struct Editor {
     pub safekeeper: Safekeeper,
     pub watcher: Watcher,
     pub window: Window,
+    on_gpu_loss: Box<dyn Fn(&Document)>,
 }
 
 #[derive(Default)]
@@ -77,9 +80,9 @@ impl Editor {
         (flows.recent, flows.last_folder, flows.godot) =
             (preferences.recent, preferences.last_folder, preferences.godot);
         flows.remember(&workspace.document);
-        let (mut recovered, is_reopened) = (folder.and_then(Recovered::find), startup.rescued.take().is_some());
-        let mut safekeeper = Safekeeper::new(startup.recovery_folder, startup.rescued);
-        if is_reopened {
+        let mut recovered = folder.and_then(Recovered::find);
+        let mut safekeeper = Safekeeper::new(startup.recovery_folder);
+        if startup.is_reopened {
             workspace.say(NoticeLevel::Warning, "The GPU was lost, so the window was opened again. All work is kept.");
             if let Some(own) = recovered.take().filter(|recovered| recovered.document.scene() == workspace.scene()) {
                 safekeeper.take_over(own);
@@ -92,6 +95,7 @@ impl Editor {
         let ((preview, tools, inspector, tree, window), to_wake) = (Default::default(), context.clone());
         Ok(Self {
             safekeeper,
+            on_gpu_loss: startup.on_gpu_loss,
             watcher: Watcher::new(move || to_wake.request_repaint()),
             graphics: Graphics { renderer, egui },
             context,
@@ -129,11 +133,11 @@ impl Editor {
         self.safekeeper.discard();
     }
 
-    /// Keeps the work on disk, and for the next window if the GPU is the cause.
+    /// Keeps the work on disk, and hands it on if the GPU is the cause.
     pub fn rescue(&mut self) {
         self.safekeeper.flush(&self.workspace.document);
         if self.graphics.renderer.gpu.is_lost() {
-            self.safekeeper.rescued.replace(Some(self.workspace.document.clone()));
+            (self.on_gpu_loss)(&self.workspace.document);
         }
     }
 

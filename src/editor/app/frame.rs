@@ -181,9 +181,6 @@ impl eframe::App for Editor {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = &ui.ctx().clone();
-        if self.graphics.renderer.gpu.is_lost() {
-            return;
-        }
         let before = (self.workspace.document.revision, self.workspace.selection.clone());
         let (keys, keys_in_field) = (self.read_keys(context), self.read_keys_in_field(context));
         self.fulfil(keys);
@@ -214,10 +211,6 @@ impl eframe::App for Editor {
         }
         self.report_refusals();
         self.keep_work_safe(context);
-        if self.graphics.renderer.gpu.is_lost() {
-            // The painter panics if it has anything to send to a lost device.
-            context.graphics_mut(|layers| *layers = Default::default());
-        }
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

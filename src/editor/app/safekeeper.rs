@@ -1,19 +1,13 @@
 //! Keeps unsaved work through a crash or a failed GPU.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
-use std::rc::Rc;
 
 use crate::Error;
 use crate::editor::model::{Autosave, Document, Recovered};
 
-/// Takes the document when the GPU fails, for the next window, which finds it still there.
-pub type Rescued = Rc<RefCell<Option<Document>>>;
-
 const RETRY_SECONDS: f64 = 3.0;
 
 pub struct Safekeeper {
-    pub rescued: Rescued,
     /// Why unsaved work is not being kept, until it is again.
     pub failure: Option<Error>,
     folder: Option<PathBuf>,
@@ -22,8 +16,8 @@ pub struct Safekeeper {
 }
 
 impl Safekeeper {
-    pub fn new(folder: Option<PathBuf>, rescued: Rescued) -> Self {
-        Self { rescued, failure: None, folder, autosave: None, retry_at: 0.0 }
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { failure: None, folder, autosave: None, retry_at: 0.0 }
     }
 
     fn autosave(&mut self) -> Result<Option<&mut Autosave>, Error> {

@@ -26,12 +26,12 @@ pub const EXAMPLES: [(&str, &str); 6] = [
 #[derive(Clone)]
 pub struct Step {
     pub name: String,
-    scene: Scene,
+    pub(super) scene: Scene,
     asset_paths: OnceLock<BTreeSet<String>>,
 }
 
 impl Step {
-    fn new(name: String, scene: Scene) -> Self {
+    pub(super) fn new(name: String, scene: Scene) -> Self {
         Self { name, scene, asset_paths: OnceLock::new() }
     }
 
@@ -51,8 +51,8 @@ pub struct Document {
     /// The edit that is under way, with the scene from before it.
     gesture: Option<Step>,
     /// `None` when no file holds anything like the scene.
-    saved: Option<Scene>,
-    is_modified: bool,
+    pub(super) saved: Option<Scene>,
+    pub(super) is_modified: bool,
     /// The file as it was when last read or written.
     pub on_disk: Fingerprint,
     /// Saving would drop comments that the file has.

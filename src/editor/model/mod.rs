@@ -4,6 +4,7 @@ pub mod detached;
 mod document;
 pub mod edits;
 mod follow_ground;
+mod handover;
 pub mod kit;
 mod path;
 mod recording;
@@ -14,6 +15,7 @@ mod workspace;
 
 pub use self::document::{Document, EXAMPLES};
 pub use self::edits::Primitive;
+pub use self::handover::Handover;
 pub use self::path::{ActivePath, AnchorDrag, Hold};
 pub use self::recording::{Record, Recording, Stride};
 pub use self::recovery::{Autosave, Recovered};

@@ -58,7 +58,7 @@ fn box_select_group_duplicate_drop_and_lock() {
 
 #[test]
 fn a_rename_carries_references_and_a_delete_says_what_pointed_at_the_node() {
-    let mut session = Session::with_nodes(PROPS);
+    let mut session = Session::with_nodes(PROPS).with_foreign_text();
     session.press("crate");
     session.key(Modifiers::NONE, Key::F2);
     session.enter("ball");

@@ -165,13 +165,11 @@ fn a_lost_device_loses_no_work() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = Session::keeping_work_in(Document::starter(), Some(folder.path()));
     session.menu("Add", "Sphere");
-    session.editor().graphics.renderer.gpu.device.destroy();
-    session.menu("Add", "Box");
-    let work = session.scene();
-    assert_eq!(
-        session.editor().safekeeper.rescued.borrow().as_ref().unwrap().scene().node("sphere"),
-        work.node("sphere")
-    );
+    let (work, gpu) = (session.scene(), session.editor().graphics.renderer.gpu.clone());
+    gpu.device.destroy();
+    assert!(gpu.wait().is_err());
+    session.wait_until(|editor| editor.window.is_closing);
+    assert!(work.node("sphere").is_some());
     drop(session);
     assert_eq!(*Recovered::find(folder.path()).unwrap().document.scene(), work);
 }

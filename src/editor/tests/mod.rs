@@ -34,7 +34,13 @@ impl Session {
 
     fn keeping_work_in(document: Document, folder: Option<&Path>) -> Self {
         let recovery_folder = folder.map(Path::to_owned);
-        let startup = Startup { document, recovery_folder, has_system_dialogs: false, rescued: Default::default() };
+        let startup = Startup {
+            document,
+            recovery_folder,
+            has_system_dialogs: false,
+            is_reopened: false,
+            on_gpu_loss: Box::new(|_| ()),
+        };
         // Few pixels to a point keep software Vulkan quick.
         let harness = Harness::builder()
             .with_size([1280.0, 720.0])
@@ -52,6 +58,12 @@ impl Session {
     fn with_nodes(nodes: &str) -> Self {
         let camera = r#"(name: "main", position: (0, 7, 9), kind: Camera(look_at: (0, 0, 0)))"#;
         Self::new(Document::example(&format!("(version: 1, nodes: [{}, {camera}, {nodes}])", crate::testing::FLOOR)))
+    }
+
+    /// The editor's own text must have every glyph. A user's gets the rest from the system's fonts, which tests lack.
+    fn with_foreign_text(self) -> Self {
+        self.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
+        self
     }
 
     fn editor(&mut self) -> &mut Editor {

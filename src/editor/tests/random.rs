@@ -105,8 +105,8 @@ fn act(rng: &mut fastrand::Rng, session: &mut Session) {
 #[test]
 fn after_a_thousand_random_actions_undoing_everything_restores_the_first_scene() {
     let seed = std::env::var("STENCILFOOT_SEED").map_or(13, |seed| seed.parse().unwrap());
-    let (mut rng, mut session) = (fastrand::Rng::with_seed(seed), Session::new(Document::example(EVERY_FIELD)));
-    let first = session.scene();
+    let mut session = Session::new(Document::example(EVERY_FIELD)).with_foreign_text();
+    let (mut rng, first) = (fastrand::Rng::with_seed(seed), session.scene());
     for number in 0..1000 {
         // The finished picture takes many samples, and software Vulkan is slow.
         session.editor().viewport.options.pass = if number % 10 == 0 { Pass::Color } else { Pass::Depth };

@@ -72,7 +72,7 @@ impl Place {
 
     pub fn for_export(file: &Path) -> Result<Self, Error> {
         let place = Self::of(file)?;
-        if std::fs::read(file).is_ok_and(|old| !String::from_utf8_lossy(&old).contains(scene::MARK)) {
+        if std::fs::read(files::real(file)).is_ok_and(|old| !String::from_utf8_lossy(&old).contains(scene::MARK)) {
             return Err(Error::in_file(
                 file,
                 "this scene was made or saved in Godot, and an export would destroy it; choose another name",

@@ -96,8 +96,12 @@ impl Gpu {
 
     /// Reports a loss for good, and any other error of this thread's once.
     pub fn check(&self) -> Result<(), Error> {
-        let (mut faults, name) = (lock(&self.faults), &self.adapter.name);
-        match (faults.errors.remove(&std::thread::current().id()), &faults.loss) {
+        let (error, name) = (lock(&self.faults).errors.remove(&std::thread::current().id()), &self.adapter.name);
+        // An error can be the first sign of a loss, which wgpu tells of only when it is polled.
+        if error.is_some() && !self.is_lost() {
+            self.finish();
+        }
+        match (error, &lock(&self.faults).loss) {
             (_, Some(cause)) => Err(Error::new(format!("the GPU ({name}) was lost: {cause}"))),
             (Some(cause), None) => Err(Error::new(format!("the GPU ({name}) could not draw the picture: {cause}"))),
             (None, None) => Ok(()),
@@ -115,10 +119,15 @@ impl Gpu {
 
     pub fn wait(&self) -> Result<(), Error> {
         self.check()?;
+        let is_finished = self.finish();
+        self.check()?;
+        is_finished.then_some(()).ok_or_else(|| Error::new("the GPU did not finish"))
+    }
+
+    fn finish(&self) -> bool {
         // wgpu panics if the device is lost during the wait.
         let waited = catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())));
-        self.check()?;
-        waited.ok().and_then(Result::ok).map(drop).ok_or_else(|| Error::new("the GPU did not finish"))
+        matches!(waited, Ok(Ok(_)))
     }
 
     pub fn is_software(&self) -> bool {

@@ -44,8 +44,9 @@ fn every_shader_is_valid_and_translates_to_hlsl_and_msl() {
         let info = info.unwrap_or_else(|error| panic!("{}", error.emit_to_string(shader.source)));
         for entry in &module.entry_points {
             // With the constants' defaults, and with all of them on.
-            for overridden in [0, usize::MAX] {
-                let names = module.overrides.iter().filter_map(|(_, constant)| constant.name.clone()).take(overridden);
+            for is_all_on in [false, true] {
+                let set = module.overrides.iter().filter(|(_, constant)| is_all_on || constant.init.is_none());
+                let names = set.filter_map(|(_, constant)| constant.name.clone());
                 let (point, place) =
                     (Some((entry.stage, entry.name.as_str())), format!("{}: {}", shader.name, entry.name));
                 let (module, info) = pipeline_constants::process_overrides(
