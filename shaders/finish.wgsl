@@ -35,25 +35,27 @@ fn show_values(@builtin(global_invocation_id) id: vec3u) {
     let pixel = vec2i(id.xy);
     let surface = surface_at(pixel);
     let depth = device_depth_at(pixel);
-    var value = select(picture_at(pixel).rrr, unpack2x16float(textureLoad(found_lines, pixel, 0).x).xxx, frame.shown == SHOW_RESPONSE);
+    // `id.z` is 0. Given a branch on uniforms alone, software Vulkan compiles this anew at each use, and leaks it.
+    let wanted = frame.shown + id.z;
+    var value = select(picture_at(pixel).rrr, unpack2x16float(textureLoad(found_lines, pixel, 0).x).xxx, wanted == SHOW_RESPONSE);
     var shown = value;
-    if frame.shown == SHOW_LINES || frame.shown == SHOW_RESPONSE {
+    if wanted == SHOW_LINES || wanted == SHOW_RESPONSE {
         value = mean_with(pixel, value);
         shown = value;
     } else if dither(vec2f(pixel), frame.sample) < frame.part.x {
         // A mean of depths or normals would be neither, so those dissolve as a dither.
         textureStore(mean, pixel, textureLoad(mean_before, pixel, 0));
         return;
-    } else if frame.shown == SHOW_DEPTH {
+    } else if wanted == SHOW_DEPTH {
         value = vec3f(select(metres(depth), 0.0, depth <= 0.0));
         shown = vec3f(10.0 / (10.0 + metres(depth)));
-    } else if frame.shown == SHOW_NORMAL {
+    } else if wanted == SHOW_NORMAL {
         value = unpack_direction(surface.x);
         shown = value * 0.5 + 0.5;
-    } else if frame.shown == SHOW_ALBEDO {
+    } else if wanted == SHOW_ALBEDO {
         value = albedo_at(pixel, surface);
         shown = to_srgb(value);
-    } else if frame.shown == SHOW_STENCIL {
+    } else if wanted == SHOW_STENCIL {
         value = vec3f(f32(0xf0u - 16u * views[surface.y >> VIEW_SHIFT].level + (surface.z & IS_HOLE) + 2u * u32(is_relief(surface))));
         shown = to_srgb(stencil_colors(views[surface.y >> VIEW_SHIFT].level, is_hole(surface) || is_relief(surface)));
     }

@@ -306,7 +306,8 @@ fn press_pixel(pixel: vec2i, depth: f32, surface: vec4u, entry: vec3f, direction
         gradient += way * relief(along_ground(sight, hit.ground, way * apart)) / (2.0 * apart);
     }
     var light = vec2f(1.0);
-    if job.is_lit != 0u {
+    // `texel` is above 0. Given a branch on uniforms alone, software Vulkan compiles this anew at each use, and leaks it.
+    if f32(job.is_lit) * texel > 0.0 {
         light.x = max(sunshine(sight, hit.ground, height, extremes.x, texel, 0.07 + 0.08 * paint.a), f32(job.has_shadows == 0u));
         light.y = open_sky(sight, hit.ground, height, width, texel);
     }

@@ -81,3 +81,29 @@ fn suggest_names_what_jumps_and_gives_each_cure_with_its_pop() {
     assert!(change["objects"][0]["name"] == "shed" && before > 10.0 && after < 0.5, "{change}");
     assert!(printed.contains(&format!("Blend over {} m: {after:.2}%", blend["blend"].as_f64().unwrap())), "{printed}");
 }
+
+#[cfg(target_os = "linux")]
+fn peak_kb_of_render(scene: &str, pass: &str, frames: &str) -> u64 {
+    let (folder, scene) = (TestFolder::new(), in_project(scene));
+    let arguments = ["render", &scene, "--size", "64x36", "--pass", pass, "--frames", frames, "-o", "a.gif"];
+    let (mut child, mut peak_kb) = (folder.command(crate::PROGRAM, &arguments).spawn().unwrap(), 0);
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let peak = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1);
+        peak_kb = peak.map_or(peak_kb, |peak| peak.parse().unwrap());
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    assert!(child.wait().unwrap().success() && peak_kb > 0);
+    peak_kb
+}
+
+/// Software Vulkan leaks some shaders at each use, if they have a branch on uniforms alone.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_fly_through_takes_no_more_memory_than_a_short_one() {
+    for (scene, pass, many) in [("tests/every-field.ron", "color", "26"), ("scenes/still-life.ron", "depth", "1000")] {
+        let [short, long] = ["2", many].map(|frames| peak_kb_of_render(scene, pass, frames));
+        // The allocator may take one more block of 128 MiB.
+        assert!(long < short + 250_000, "{pass}: {short} kB, then {long} kB");
+    }
+}
