@@ -52,7 +52,7 @@ pub struct Editor {
     pub safekeeper: Safekeeper,
     pub watcher: Watcher,
     pub window: Window,
-    on_gpu_loss: Box<dyn Fn(&Document)>,
+    pub on_gpu_loss: Box<dyn Fn(&Document)>,
 }
 
 #[derive(Default)]

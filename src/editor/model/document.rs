@@ -52,7 +52,7 @@ pub struct Document {
     gesture: Option<Step>,
     /// `None` when no file holds anything like the scene.
     pub(super) saved: Option<Scene>,
-    pub(super) is_modified: bool,
+    is_modified: bool,
     /// The file as it was when last read or written.
     pub on_disk: Fingerprint,
     /// Saving would drop comments that the file has.
@@ -170,7 +170,7 @@ impl Document {
         })))
     }
 
-    fn show(&mut self, scene: Scene) -> Scene {
+    pub(super) fn show(&mut self, scene: Scene) -> Scene {
         self.revision += 1;
         self.is_modified = self.saved.as_ref() != Some(&scene);
         std::mem::replace(&mut self.scene, scene)

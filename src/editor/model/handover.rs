@@ -54,10 +54,10 @@ impl Handover {
                 .map(|(name, text)| Ok(Step::new(name, parse(&text)?)))
                 .collect::<Result<Vec<_>, Error>>()
         });
-        let mut document = Document::new(parse(&self.scene)?, self.file);
+        let mut document = Document::new(Default::default(), self.file);
         (document.done, document.undone, document.saved) =
             (done?, undone?, self.saved.as_deref().map(parse).transpose()?);
-        document.is_modified = document.saved.as_ref() != Some(document.scene());
+        document.show(parse(&self.scene)?);
         (document.on_disk, document.has_comments) = (self.on_disk, self.has_comments);
         Ok(document)
     }

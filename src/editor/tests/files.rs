@@ -166,10 +166,13 @@ fn a_lost_device_loses_no_work() {
     let mut session = Session::keeping_work_in(Document::starter(), Some(folder.path()));
     session.menu("Add", "Sphere");
     let (work, gpu) = (session.scene(), session.editor().graphics.renderer.gpu.clone());
+    let (hand_on, handed_on) = std::sync::mpsc::channel();
+    session.editor().on_gpu_loss = Box::new(move |document| hand_on.send(document.scene().clone()).unwrap());
     gpu.device.destroy();
     assert!(gpu.wait().is_err());
     session.wait_until(|editor| editor.window.is_closing);
     assert!(work.node("sphere").is_some());
+    assert_eq!(handed_on.try_recv().unwrap(), work);
     drop(session);
     assert_eq!(*Recovered::find(folder.path()).unwrap().document.scene(), work);
 }
