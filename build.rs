@@ -1,7 +1,9 @@
-//! Gives the Windows program its icon, its version and its manifest.
+//! Notices new files in the folders that are embedded, and gives the Windows program its icon, its version and its manifest.
 
 fn main() -> std::io::Result<()> {
-    println!("cargo::rerun-if-changed=packaging");
+    for embedded in ["packaging", "assets", "godot/addons"] {
+        println!("cargo::rerun-if-changed={embedded}");
+    }
     #[cfg(feature = "cli")]
     if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows") {
         // Nodes nest deeply, and Windows gives the main thread an eighth of the stack that other systems do.

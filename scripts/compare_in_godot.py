@@ -4,67 +4,31 @@ Usage: compare_in_godot.py FOLDER [RENDERER]. STENCILFOOT names the binary. FOLD
 """
 
 import json
-import os
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from engines import ROOT, copy_of_project, godot, ours, verdict
 from PIL import Image, ImageFilter
 
-ROOT = Path(__file__).resolve().parent.parent
 SIZE = "640x360"
-# Godot's own type checker: a declaration with no type is an error, in the add-on too.
-PROJECT = """config_version=5
-[debug]
-gdscript/warnings/untyped_declaration=2
-gdscript/warnings/exclude_addons=false
-gdscript/warnings/directory_rules={}
-"""
 # A scene, how its holes are exported, a camera, and a time on its rail.
 SHOTS = [
     ("winter", "carved", "main", 0),
     ("winter", "carved", "fly-by", 5),
     ("winter", "stencil", "main", 0),
+    ("poacher", "carved", "the clearing", 0),
     ("doorways", "carved", "tour", 2.5),
     ("doorways", "carved", "tour", 5.3),
     ("corridor", "carved", "main", 0),
     ("feet", "carved", "low", 0),
     ("feet", "stencil", "above", 0),
     ("still-life", "carved", "main", 0),
-    ("../tests/dissolve", "carved", "edge", 0),
+    ("../godot/tests/scenes/dissolve", "carved", "edge", 0),
 ]
 # Out of 255, between blurred pictures: the most for their mean, and what few pixels may pass.
 MEAN, FAR, FAR_SHARE = 5, 40, 0.025
-
-
-def ours(*arguments: object) -> str:
-    command = [os.environ["STENCILFOOT"], *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def godot(project: Path, *arguments: str, must_say: str = "") -> bool:
-    """Whether it ends well, with no complaint about a script, a shader or a resource."""
-    command = [str(ROOT / "scripts/godot"), "--path", str(project), "--audio-driver", "Dummy", *arguments]
-    screen = [] if "--headless" in arguments else ["xvfb-run", "-a"]
-    done = subprocess.run([*screen, *command], capture_output=True, text=True, timeout=900, check=False)
-    lines = (done.stdout + done.stderr).splitlines()
-    about_the_machine = ("V-Sync", "XDG_RUNTIME_DIR", "as `root`", "Xkb", "XIM", "fontconfig", "Fontconfig")
-    complaints = [
-        "\n".join(lines[at : at + 2])
-        for at, line in enumerate(lines)
-        if ("ERROR" in line or "WARNING" in line) and not any(words in line for words in about_the_machine)
-    ]
-    for line in [line for line in lines if line.startswith(("ok ", "FAILED"))] + list(dict.fromkeys(complaints)):
-        print(line)
-    return done.returncode == 0 and not complaints and must_say in done.stdout
-
-
-def verdict(is_good: bool, words: str) -> bool:
-    print(("ok      " if is_good else "FAILED  ") + words)
-    return is_good
 
 
 def compare(our_file: Path, their_file: Path) -> bool:
@@ -76,10 +40,7 @@ def compare(our_file: Path, their_file: Path) -> bool:
 
 
 def main(folder: Path, renderer: str) -> bool:
-    project = folder / "game"
-    shutil.copytree(ROOT / "tests/godot", project, dirs_exist_ok=True)
-    (project / "project.godot").write_text(PROJECT)
-    ours("export", ROOT / "tests/godot/odd.ron", "-o", project / "levels/odd.tscn")
+    project = copy_of_project(folder / "game")
     jobs: list[dict[str, Any]] = []
     pairs, wanted = [], []
     for path, holes, camera, time in SHOTS:
@@ -101,17 +62,14 @@ def main(folder: Path, renderer: str) -> bool:
         godot(project, "--headless", "--import"),
         godot(
             project,
-            "--headless",
-            "--fixed-fps",
-            "60",
+            "--rendering-method",
+            renderer,
+            "--resolution",
+            SIZE,
             "--quit-after",
             "2000",
             "-s",
-            "play.gd",
-            must_say="all were played",
-        ),
-        godot(
-            project, "--rendering-method", renderer, "--resolution", SIZE, "--quit-after", "2000", "-s", "pictures.gd"
+            "tests/pictures.gd",
         ),
     ]
     got = [states for job in json.loads((project / "states.json").read_text()) for states in job]

@@ -15,7 +15,7 @@ use crate::{Error, Side, State, scene};
 /// use stencilfoot::{Level, State};
 ///
 /// let level = Level::open("scenes/doorways.ron")?;
-/// for trail in level.trails() {
+/// for trail in level.trails().iter().filter(|trail| trail.visible && trail.inside.is_none()) {
 ///     for print in &trail.prints {
 ///         println!("{}: a {:?} {} at {:?}", trail.name, print.side, print.prefab, print.position);
 ///     }
@@ -36,6 +36,10 @@ pub struct Level {
 pub struct Trail {
     /// The node's name.
     pub name: String,
+    /// The portal whose contents it belongs to, if any. It is then seen only through that one.
+    pub inside: Option<String>,
+    /// False if it is hidden, or a node above it is.
+    pub visible: bool,
     /// In metres.
     pub length: f64,
     /// The distances of the samples that found no ground.
@@ -53,6 +57,10 @@ pub struct Trail {
 pub struct Track {
     /// The node's name.
     pub name: String,
+    /// The portal whose contents it belongs to, if any. It is then seen only through that one.
+    pub inside: Option<String>,
+    /// False if it is hidden, or a node above it is.
+    pub visible: bool,
     /// Of its curve, in metres.
     pub length: f64,
     /// Points on the uncut ground, in world space: lane by lane, the front axle's first. A gap in the ground splits one.
@@ -179,7 +187,7 @@ impl Trail {
             forward: direction(print.forward),
             prefab: if print.hind { settings.hind_prefab() } else { &settings.prefab }.to_owned(),
             scale: print.scale,
-            depth_scale: print.depth,
+            depth_scale: print.depth * print.tallness,
             age: print.wear.age,
             tint: Tint::new(world, trail.node, settings.tint, print.wear.tint),
         };
@@ -187,6 +195,8 @@ impl Trail {
         missed.dedup();
         Self {
             name: world.name(trail.node).to_owned(),
+            inside: world.holder_of(trail.node).map(str::to_owned),
+            visible: world.nodes[trail.node].visible,
             length: rounded(trail.length),
             missed,
             prints: trail.prints().map(print).collect(),
@@ -210,6 +220,8 @@ impl Track {
         let tint = |share: f64| Tint::new(world, *node, track.tint, share as f32);
         Self {
             name: world.name(*node).to_owned(),
+            inside: world.holder_of(*node).map(str::to_owned),
+            visible: world.nodes[*node].visible,
             length: rounded(placed.length()),
             grooves: placed.grooves.iter().map(points).collect(),
             width: track.width,

@@ -79,6 +79,7 @@ struct Node {
     is_ground: u32,
     // A style that is being tried on it in place of its own, or 0.
     tried_style: u32,
+    cuts_ground: u32,
 }
 
 const SHOWS_BEHIND = 64u;

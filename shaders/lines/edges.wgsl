@@ -225,8 +225,20 @@ fn style_at(pixel: vec2i) -> u32 {
     return style_or_scenes(own_style(pixel, surface_at(pixel)));
 }
 
-fn paper(style: u32) -> vec4f {
-    return styles[style].paper * f32(frame.shown == SHOW_COLOR);
+const SMALL_WASH = 0.62;
+const LARGE_WASH = 0.14;
+
+// Paper hides the shade that prints show by, and small ones have no room for lines. So they are washed in with the
+// lines' colour, the more the smaller they are.
+fn paper_at(pixel: vec2i) -> vec4f {
+    let surface = surface_at(pixel);
+    let style = styles[style_at(pixel)];
+    let is_print = is_hole(surface) || (is_relief(surface) && nodes[surface.y & NODE_MASK].cuts_ground != 0u);
+    let smallness = 1.0 - smoothstep(3.0, 5.5, log2(print_size(surface) / max(frame.scale, 1.0)));
+    let wash = f32(is_print) * mix(LARGE_WASH, SMALL_WASH, smallness) * style.opacity * faded(style_at(pixel), device_depth_at(pixel));
+    // Light is linear, and a little of it on dark paper shows far more than a little ink does on white.
+    let washed = from_srgb(mix(to_srgb(style.paper.rgb / max(style.paper.a, 1e-6)), to_srgb(style.color), wash));
+    return select(style.paper, vec4f(washed, 1.0) * style.paper.a, wash > 0.0) * f32(frame.shown == SHOW_COLOR);
 }
 
 @compute @workgroup_size(8, 8)
@@ -235,7 +247,7 @@ fn draw_lines(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pixel = vec2i(id.xy);
-    paint_over(pixel, over(line_at(pixel), paper(style_at(pixel))));
+    paint_over(pixel, over(line_at(pixel), paper_at(pixel)));
 }
 
 @compute @workgroup_size(8, 8)
@@ -274,5 +286,5 @@ fn draw_soft_lines(@builtin(global_invocation_id) id: vec3u) {
             total += weight;
         }
     }
-    paint_over(pixel, over(sum / total, paper(style_at(pixel))));
+    paint_over(pixel, over(sum / total, paper_at(pixel)));
 }

@@ -22,7 +22,7 @@ pub struct Export {
     /// A .glb or a .gltf, a .tscn in a Godot project, or a baked .json or .ron [default: all that the scene remembers]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Replace another scene that is in the way
+    /// Replace what is in the way: another scene, its export, or a file that Stencilfoot did not export
     #[arg(long)]
     force: bool,
 }
@@ -33,7 +33,7 @@ pub struct Pack {
     scene: PathBuf,
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Replace another scene that is in the way
+    /// Replace what is in the way: another scene, or a file that was edited in the pack
     #[arg(long)]
     force: bool,
 }
@@ -42,6 +42,10 @@ fn tolerance(text: &str) -> Result<f64, String> {
     let valid = &fields::TOLERANCE.valid;
     let millimetres = text.parse().ok().filter(|value| valid.contains(value));
     millimetres.ok_or_else(|| format!("give millimetres, from {} to {}", valid.start(), valid.end()))
+}
+
+fn advise_force(error: Error) -> Error {
+    if error.can_be_forced() { Error::new(format!("{error}; choose another name, or use --force")) } else { error }
 }
 
 impl Export {
@@ -55,12 +59,15 @@ impl Export {
         }
         let options = Options { holes: self.holes, instanced: self.instanced, tolerance: self.tolerance };
         output::warnings(&self.scene, &world);
-        let guard = library.guard(&world.scene, Some(&self.scene)).replacing_scenes(self.force);
+        let guard = library.guard(&world.scene, Some(&self.scene)).forced(self.force);
         let work = |progress: &Progress| match &self.output {
-            Some(file) => export::export(&world, file, options, &guard, progress),
-            None => export::export_all(&world, &library, &guard, progress),
+            Some(file) => export::export(&world, &library, file, options, &guard, progress),
+            None => export::export_again(&world, &library, &world.scene.exports, &guard, progress),
         };
-        let report = output::watching("Writing", work)?;
+        let report = output::watching("Writing", work).map_err(advise_force)?;
+        if self.output.is_none() {
+            output::lines(world.scene.exports.iter().map(|export| format!("Exported {}.", export.file)))?;
+        }
         for warning in &report.warnings {
             output::warning(&self.scene, warning);
         }
@@ -73,8 +80,9 @@ impl Pack {
     pub(super) fn run(self) -> Result<Outcome, Error> {
         let ((world, library), packed) =
             (World::open(&self.scene)?, self.output.join(self.scene.file_name().unwrap_or_default()));
-        let guard = library.guard(&world.scene, Some(&self.scene)).replacing_scenes(self.force);
+        let guard = library.guard(&world.scene, Some(&self.scene)).forced(self.force);
         output::watching("Writing", |progress| export::pack(&world.scene, &library, &packed, &guard, progress))
-            .map(|()| Outcome::Passed)
+            .map_err(advise_force)?;
+        Ok(Outcome::Passed)
     }
 }

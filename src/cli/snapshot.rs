@@ -33,7 +33,7 @@ fn find_scenes(path: &Path, scenes: &mut Vec<PathBuf>) -> Result<(), Error> {
     for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched) {
         let entry = entry.map_err(Error::new)?;
         let is_scene =
-            entry.depth() == 0 || (files::extension(entry.path()) == "ron" && !crate::export::is_baked(entry.path()));
+            entry.depth() == 0 || (files::extension(entry.path()) == "ron" && !files::is_output(entry.path()));
         if entry.path().is_file()
             && is_scene
             && !scenes.iter().any(|known| files::resolved(known) == files::resolved(entry.path()))

@@ -1,12 +1,13 @@
 //! Every print's transform, and the portals, for a game's own loader.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::Path;
 
 use glam::{DAffine3, DMat4, DVec2};
 use serde::Serialize;
 
+use crate::files::Batch;
+use crate::import::{Library, is_built_in};
 use crate::level::rounded;
 use crate::scene::{Cast, Foot, Kind, Medium, PrefabShape};
 use crate::world::{Form, PlacedPortal, World};
@@ -16,12 +17,14 @@ use crate::{Error, Print, Side, Tint, Track, Trail, files};
 struct Baked<'a> {
     /// The version of this layout. Its name also tells a baked file from a scene.
     baked: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<String>,
     prefabs: BTreeMap<&'a str, BakedPrefab<'a>>,
     /// Those in use, with every field.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     media: BTreeMap<&'a str, BakedMedium>,
-    trails: Vec<BakedTrail<'a>>,
-    tracks: Vec<BakedTrack<'a>>,
+    trails: Vec<BakedTrail>,
+    tracks: Vec<Track>,
     holes: Vec<BakedHole<'a>>,
     portals: Vec<BakedPortal<'a>>,
 }
@@ -34,12 +37,13 @@ struct BakedPrefab<'a> {
     /// Empty for a mesh prefab or a stamp.
     rings: Vec<&'a crate::geometry::Ring>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    stamp: Option<BakedStamp<'a>>,
+    stamp: Option<BakedStamp>,
 }
 
 #[derive(Serialize)]
-struct BakedStamp<'a> {
-    file: &'a str,
+struct BakedStamp {
+    /// From the baked file's folder.
+    file: String,
     size: DVec2,
     rim: f64,
 }
@@ -60,25 +64,9 @@ struct BakedMedium {
 }
 
 #[derive(Serialize)]
-struct BakedTrack<'a> {
+struct BakedTrail {
     name: String,
-    inside: Option<&'a str>,
-    visible: bool,
-    length: f64,
-    grooves: Vec<Vec<[f64; 3]>>,
-    width: f64,
-    depth: f64,
-    tread: String,
-    medium: String,
-    age: [f64; 2],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tint: Option<[Tint; 2]>,
-}
-
-#[derive(Serialize)]
-struct BakedTrail<'a> {
-    name: String,
-    inside: Option<&'a str>,
+    inside: Option<String>,
     visible: bool,
     length: f64,
     prints: Vec<Print>,
@@ -160,7 +148,7 @@ fn bake(world: &World) -> Baked<'_> {
     let prefabs = world.cutters().map(|cutter| {
         let rings = if let Form::Volume(outline) = &cutter.form { outline.rings().collect() } else { Vec::new() };
         let stamp = match &cutter.prefab.shape {
-            PrefabShape::Stamp { file, size, rim } => Some(BakedStamp { file, size: *size, rim: *rim }),
+            PrefabShape::Stamp { file, size, rim } => Some(BakedStamp { file: file.clone(), size: *size, rim: *rim }),
             PrefabShape::Polygon { .. }
             | PrefabShape::Svg { .. }
             | PrefabShape::Drawn { .. }
@@ -178,23 +166,13 @@ fn bake(world: &World) -> Baked<'_> {
         )
     });
     let trails = world.trails.iter().map(|trail| {
-        let Trail { name, length, prints, medium, .. } = Trail::new(world, trail);
-        let transforms = trail.prints().map(|(_, print)| columns(print.world_from_prefab())).collect();
-        BakedTrail {
-            name,
-            inside: world.holder_of(trail.node),
-            visible: world.nodes[trail.node].visible,
-            length,
-            prints,
-            transforms,
-            medium,
-        }
+        let Trail { name, inside, visible, length, prints, medium, .. } = Trail::new(world, trail);
+        let unstretched =
+            |print: &crate::world::Print| crate::world::Print { tallness: 1.0, ..*print }.world_from_prefab();
+        let transforms = trail.prints().map(|(_, print)| columns(unstretched(print))).collect();
+        BakedTrail { name, inside, visible, length, prints, transforms, medium }
     });
-    let tracks = world.tracks.iter().map(|track| {
-        let Track { name, length, grooves, width, depth, tread, medium, age, tint } = Track::new(world, track);
-        let (inside, visible) = (world.holder_of(track.node), world.nodes[track.node].visible);
-        BakedTrack { name, inside, visible, length, grooves, width, depth, tread, medium, age, tint }
-    });
+    let tracks = world.tracks.iter().map(|track| Track::new(world, track));
     let media = world.nodes.iter().filter_map(|placed| placed.node.kind.medium()).filter_map(|name| {
         let Medium { sink, wall, noise, rim_width, rim, tread, scuff, crumbs, shade, gloss, glow, tint: _ } =
             world.scene.medium(name)?;
@@ -218,6 +196,7 @@ fn bake(world: &World) -> Baked<'_> {
     let portals = world.portals.iter().map(|portal| BakedPortal::new(world, portal));
     Baked {
         baked: 1,
+        origin: None,
         prefabs: prefabs.collect(),
         media: media.collect(),
         trails: trails.collect(),
@@ -227,19 +206,41 @@ fn bake(world: &World) -> Baked<'_> {
     }
 }
 
-pub fn json(world: &World) -> Result<Vec<u8>, Error> {
-    serde_json::to_vec(&bake(world)).map_err(Error::new)
+/// How a baked file names a stamp. One from outside its folder is copied into it, so that the two can be shipped.
+fn provide_stamp(batch: &mut Batch, stamp: &Path, baked: &Path) -> Result<String, Error> {
+    let folder = files::real(files::folder_of(baked));
+    let stamp = files::resolved(stamp);
+    if stamp.starts_with(&folder) {
+        return Ok(files::relative(&stamp, Some(&folder)));
+    }
+    let bytes = std::fs::read(&stamp).map_err(|cause| Error::in_file(&stamp, cause))?;
+    // With its checksum in its name, a copy replaces no other picture.
+    let name = format!("{:08x}-{}", crc32fast::hash(&bytes), stamp.file_name().unwrap_or_default().to_string_lossy());
+    let copy = folder.join(baked.file_name().unwrap_or_default()).with_extension("stamps").join(name);
+    if !copy.exists() {
+        batch.provide(&copy, &bytes)?;
+    }
+    Ok(files::relative(&copy, Some(&folder)))
 }
 
-pub fn ron(world: &World) -> Result<Vec<u8>, Error> {
-    ron::ser::to_string_pretty(&bake(world), ron::ser::PrettyConfig::new().depth_limit(4).new_line("\n"))
-        .map(String::into_bytes)
-        .map_err(Error::new)
-}
-
-pub fn is_baked(file: &Path) -> bool {
-    let (mut start, file) = ([0; 16], files::real(file));
-    file.is_file()
-        && std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && String::from_utf8_lossy(&start).contains(" baked:")
+/// As RON or as JSON, by the file's extension.
+pub fn stage(
+    batch: &mut Batch,
+    world: &World,
+    library: &Library,
+    file: &Path,
+    origin: Option<String>,
+) -> Result<(), Error> {
+    let mut baked = Baked { origin, ..bake(world) };
+    let stamps = baked.prefabs.values_mut().filter_map(|prefab| prefab.stamp.as_mut());
+    for stamp in stamps.filter(|stamp| !is_built_in(&stamp.file)) {
+        stamp.file = provide_stamp(batch, &library.locate(&stamp.file), file)?;
+    }
+    let text = if files::extension(file) == "ron" {
+        let layout = ron::ser::PrettyConfig::new().depth_limit(4).new_line("\n");
+        ron::ser::to_string_pretty(&baked, layout).map_err(Error::new)?
+    } else {
+        serde_json::to_string(&baked).map_err(Error::new)?
+    };
+    batch.write(file, text.as_bytes())
 }

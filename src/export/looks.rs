@@ -7,7 +7,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 
 use super::holes::Hole;
 use crate::geometry::Bounds;
-use crate::import::{Map, Material, Wrap};
+use crate::import::{Map, Material};
 use crate::world::{Piece, World};
 
 /// The ground's piece under a hole's origin, and the place where that is met.
@@ -21,18 +21,11 @@ fn ground_under<'a>(world: &'a World, hole: &Hole) -> Option<(&'a Piece, DVec3)>
     Some((ground(solid)?, hit.point))
 }
 
-fn texel(map: &Map, uv: Vec2) -> Option<Vec3> {
-    let (pixels, uv) = (map.texture.pixels().ok()?, map.uv_transform.transform_point2(uv));
-    let at = |share: f32, wrap: Wrap, side: u32| {
-        let share = match wrap {
-            Wrap::Repeat => share.rem_euclid(1.0),
-            Wrap::Mirror => 1.0 - (share.rem_euclid(2.0) - 1.0).abs(),
-            Wrap::Clamp => share,
-        };
-        ((share * side as f32) as u32).min(side - 1)
-    };
+pub fn texel(map: &Map, uv: Vec2) -> Option<Vec3> {
+    let pixels = map.texture.pixels().ok()?;
+    let uv = map.uv_transform.transform_point2(uv);
     let [red, green, blue, _] =
-        pixels.get_pixel(at(uv.x, map.wrap[0], pixels.width()), at(uv.y, map.wrap[1], pixels.height())).0;
+        pixels.get_pixel(map.wrap[0].texel(uv.x, pixels.width()), map.wrap[1].texel(uv.y, pixels.height())).0;
     Some([red, green, blue].map(ecolor::linear_f32_from_gamma_u8).into())
 }
 
@@ -52,7 +45,7 @@ fn tint_at(piece: &Piece, point: DVec3) -> Option<Vec3> {
 }
 
 /// The same, for a triangle and the weights of its corners.
-pub fn tint_in(piece: &Piece, triangle: u32, weights: Vec3) -> Vec3 {
+fn tint_in(piece: &Piece, triangle: u32, weights: Vec3) -> Vec3 {
     let solid = &piece.solid;
     let corners =
         || solid.mesh.triangles[triangle as usize].into_iter().map(|corner| corner as usize).zip(weights.to_array());

@@ -7,69 +7,104 @@ mod godot;
 mod holes;
 mod looks;
 mod options;
+mod origin;
 mod pack;
 mod relink;
 mod soft_prints;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub use self::baked::is_baked;
 pub use self::godot::{find_godot, play};
 pub use self::options::{Holes, Options, Report};
 pub use self::pack::pack;
-use crate::files::Guard;
+use crate::files::{Batch, Guard};
 use crate::import::Library;
 use crate::progress::Progress;
+use crate::scene::Export;
 use crate::world::World;
 use crate::{Error, files};
 
-/// In the format that the extension names.
+/// To a file that the user has just named, in the format of its extension.
 pub fn export(
     world: &World,
+    library: &Library,
     file: &Path,
     options: Options,
     guard: &Guard,
     progress: &Progress,
 ) -> Result<Report, Error> {
     check_destination(file, guard)?;
-    let (bytes, report) = match files::extension(file).as_str() {
-        extension @ ("glb" | "gltf") => gltf::write(
-            world,
-            options,
-            if extension == "glb" { gltf::Flavor::Binary } else { gltf::Flavor::Text },
-            progress,
-        )?,
-        "tscn" => return godot::write(world, file, options, guard, progress),
-        "json" => (baked::json(world)?, Report::default()),
-        "ron" => (baked::ron(world)?, Report::default()),
-        _ => return Err(Error::in_file(file, "the output must be a .glb, .gltf, .tscn, .json or .ron file")),
-    };
-    progress.reach(0.95)?;
-    guard.replacing_scenes(is_baked(file)).write(file, &bytes).map(|()| report)
+    let mut batch = Batch::new(guard);
+    let report = stage(&mut batch, world, library, file, options, progress)?;
+    batch.commit()?;
+    Ok(report)
 }
 
 /// Refuses what [`export`] would refuse of a place, before any work.
 pub fn check_destination(file: &Path, guard: &Guard) -> Result<(), Error> {
-    guard.replacing_scenes(is_baked(file)).check(file)?;
-    if files::extension(file) == "tscn" { godot::Place::for_export(file).map(drop) } else { Ok(()) }
+    guard.check(file)?;
+    match files::extension(file).as_str() {
+        "tscn" => godot::Place::of(file)?.check(guard),
+        "glb" | "gltf" | "json" | "ron" => Ok(()),
+        _ => Err(Error::in_file(file, "the output must be a .glb, .gltf, .tscn, .json or .ron file")),
+    }
 }
 
-/// Writes each export that the scene remembers.
-pub fn export_all(world: &World, library: &Library, guard: &Guard, progress: &Progress) -> Result<Report, Error> {
-    if let Some(export) = world.scene.exports.iter().find(|export| files::is_foreign(&export.file)) {
-        return Err(Error::in_file(
-            export.file.as_ref(),
-            "that path is from another system; export to one on this system",
-        ));
-    }
-    world.scene.exports.iter().try_for_each(|export| check_destination(&library.locate(&export.file), guard))?;
+/// Exports that a scene remembers. It may have come from anybody, so they replace only its own earlier ones.
+pub fn export_again(
+    world: &World,
+    library: &Library,
+    exports: &[Export],
+    guard: &Guard,
+    progress: &Progress,
+) -> Result<Report, Error> {
+    let files = exports.iter().map(|export| remembered_file(export, library, guard)).collect::<Result<Vec<_>, _>>()?;
+    let mut batch = Batch::new(guard);
     let mut report = Report::default();
-    for remembered in &world.scene.exports {
-        let file = library.locate(&remembered.file);
-        let found = export(world, &file, remembered.into(), guard, progress)?;
+    for (remembered, file) in exports.iter().zip(files) {
+        let found = stage(&mut batch, world, library, &file, remembered.into(), progress)?;
         report.added_triangles += found.added_triangles;
         report.warnings.extend(found.warnings.into_iter().map(|warning| format!("{}: {warning}", remembered.file)));
     }
+    batch.commit()?;
+    Ok(report)
+}
+
+fn remembered_file(export: &Export, library: &Library, guard: &Guard) -> Result<PathBuf, Error> {
+    if files::is_foreign(&export.file) {
+        let cause = "that path is from another system; export to one on this system";
+        return Err(Error::in_file(export.file.as_ref(), cause));
+    }
+    let file = library.locate(&export.file);
+    check_destination(&file, guard)?;
+    if files::extension(&file) == "tscn" {
+        godot::Place::of(&file)?.spare_other_scenes(guard)?;
+    } else {
+        origin::spare_others_files(&file, guard)?;
+    }
+    Ok(file)
+}
+
+fn stage(
+    batch: &mut Batch,
+    world: &World,
+    library: &Library,
+    file: &Path,
+    options: Options,
+    progress: &Progress,
+) -> Result<Report, Error> {
+    let origin = origin::origin(batch.guard, files::folder_of(&files::real(file)));
+    let mut write_gltf = |flavor| {
+        let (bytes, report) = gltf::write(world, options, gltf::GltfFile::new(flavor, origin.clone()), progress)?;
+        batch.write(file, &bytes).map(|()| report)
+    };
+    let report = match files::extension(file).as_str() {
+        "glb" => write_gltf(gltf::Flavor::Binary)?,
+        "gltf" => write_gltf(gltf::Flavor::Text)?,
+        "tscn" => godot::stage(batch, world, file, options, progress)?,
+        _ => baked::stage(batch, world, library, file, origin).map(|()| Report::default())?,
+    };
+    progress.reach(0.95)?;
     Ok(report)
 }
 

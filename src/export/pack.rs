@@ -1,82 +1,122 @@
 //! A scene and all that it uses, copied into one folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::relink::relinked;
-use crate::files::{Guard, Staged};
+use super::relink::{Copies, relinked};
+use crate::files::{Batch, Guard, Receipt};
 use crate::import::{Library, is_built_in};
 use crate::progress::Progress;
 use crate::scene::{self, Scene};
 use crate::{Error, files};
 
-/// An asset's files as it names them, each with the place of its copy. They keep their places relative to each other.
-fn copies_of(sources: Vec<PathBuf>, home: &Path) -> Vec<(PathBuf, PathBuf)> {
-    let found = Vec::from_iter(sources.iter().map(|source| files::resolved(source)));
-    let shared = found[0].ancestors().skip(1).find(|above| found.iter().all(|source| source.starts_with(above)));
-    let place = |source: &PathBuf| {
-        let rest = shared.and_then(|shared| source.strip_prefix(shared).ok()).unwrap_or(source);
-        let part = |part: Component| match part {
-            Component::Prefix(drive) => drive.as_os_str().to_string_lossy().replace([':', '\\'], "").into(),
-            Component::RootDir => std::ffi::OsString::new(),
-            other => other.as_os_str().to_owned(),
-        };
-        home.join(rest.components().map(part).collect::<PathBuf>())
-    };
-    sources.into_iter().zip(found.iter().map(place)).collect()
+const RECEIPT: &str = "checksum.txt";
+/// The receipt's name for the scene itself.
+const SCENE: &str = "";
+
+fn safe_stem(file: &Path) -> String {
+    files::safe_name(&file.file_stem().unwrap_or_default().to_string_lossy()).trim_end().to_owned()
 }
 
-/// Git may change the line ends of a scene that nobody has edited.
-fn checksum(scene: &[u8]) -> String {
-    format!("{:08x}", crc32fast::hash(&Vec::from_iter(scene.iter().copied().filter(|&byte| byte != b'\r'))))
+/// The places in `home` for an asset's files, of which the first is its own. What lies in or below that one's folder
+/// keeps its place. The rest goes beside it, so that no name of a folder outside comes along.
+fn copies_of(sources: &[PathBuf], home: &Path) -> Copies {
+    let own = files::resolved(&sources[0]);
+    let inner_path =
+        |source: &Path| Some(files::resolved(source).strip_prefix(files::folder_of(&own)).ok()?.to_owned());
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    let mut taken: HashSet<String> =
+        sources.iter().filter_map(|source| inner_path(source)).map(|path| folded(&path)).collect();
+    let mut copies = Copies::new();
+    for source in sources {
+        let free_name = || {
+            let name = source.file_name().unwrap_or_default().to_string_lossy();
+            let names = std::iter::once(name.to_string()).chain((2..).map(|number| format!("{number}-{name}")));
+            names.map(PathBuf::from).find(|name| taken.insert(folded(name))).unwrap_or_default()
+        };
+        copies
+            .entry(files::resolved(source))
+            .or_insert_with(|| home.join(inner_path(source).unwrap_or_else(free_name)));
+    }
+    copies
+}
+
+/// What an earlier pack wrote, and what this one has so far.
+struct Packer<'a> {
+    batch: Batch<'a>,
+    earlier: Receipt,
+    written: Receipt,
+    is_forced: bool,
+}
+
+impl Packer<'_> {
+    fn write(&mut self, name: &str, file: &Path, bytes: &[u8]) -> Result<(), Error> {
+        self.written.note(name, bytes);
+        let is_somebodys =
+            |old: Vec<u8>| !self.earlier.vouches_for(name, &old) && !self.written.vouches_for(name, &old);
+        if !self.is_forced && fs::read(files::real(file)).is_ok_and(is_somebodys) {
+            return Err(Error::in_the_way(file, "this file is not as a pack left it"));
+        }
+        self.batch.provide(file, bytes)
+    }
+
+    /// Takes out what the scene no longer uses, unless somebody has edited it.
+    fn finish(mut self, assets: &Path) -> Result<(), Error> {
+        for name in self.earlier.checksums.keys().filter(|name| !self.written.checksums.contains_key(*name)) {
+            let file = assets.join(name);
+            if fs::read(&file).is_ok_and(|old| self.earlier.vouches_for(name, &old)) {
+                self.batch.remove(&file);
+            }
+        }
+        self.batch.provide(&assets.join(RECEIPT), self.written.to_string().as_bytes())?;
+        self.batch.commit()
+    }
 }
 
 /// Writes the scene to `packed`, with each asset in a folder of its own under `assets/` beside it.
 pub fn pack(scene: &Scene, library: &Library, packed: &Path, guard: &Guard, progress: &Progress) -> Result<(), Error> {
-    let (folder, stem) = (files::folder_of(packed), |file: &Path| {
-        files::safe_name(&file.file_stem().unwrap_or_default().to_string_lossy())
-    });
+    let folder = files::folder_of(packed);
     if files::real(folder) == files::real(&library.folder) && library.folder != Path::new("") {
         return Err(Error::in_file(folder, "this is the scene's own folder; pack into another"));
     }
     // Several scenes may share a folder.
-    let within = Path::new("assets").join(files::unreserved(stem(packed).trim_end()));
-    let (mut scene, mut assets) = (scene.clone(), BTreeMap::<String, Vec<(PathBuf, PathBuf)>>::new());
+    let within = Path::new("assets").join(files::unreserved(&safe_stem(packed)));
+    let mut scene = scene.clone();
+    let mut assets = BTreeMap::<String, (Vec<PathBuf>, Copies)>::new();
     scene.change_asset_paths(|path| {
-        if !is_built_in(path) {
-            let home = within.join(format!("{}-{}", assets.len() + 1, stem(&library.locate(path)).trim_end()));
-            let copies = assets.entry(path.clone()).or_insert_with(|| copies_of(library.sources_of(path), &home));
-            *path = files::relative(&copies[0].1, None);
+        if is_built_in(path) {
+            return;
         }
+        let home = PathBuf::from(format!("{}-{}", assets.len() + 1, safe_stem(&library.locate(path))));
+        let (sources, copies) = assets.entry(path.clone()).or_insert_with(|| {
+            let sources = library.sources_of(path);
+            let copies = copies_of(&sources, &home);
+            (sources, copies)
+        });
+        *path = files::relative(&within.join(&copies[&files::resolved(&sources[0])]), None);
     });
     // They lead to places beside the original.
     (scene.exports, scene.export_on_save) = Default::default();
-    let text = scene::to_ron(&scene).map_err(Error::new)?;
 
-    // A packed scene is an earlier output only until somebody edits it.
-    let receipt = folder.join(&within).join("checksum.txt");
-    let noted = fs::read_to_string(files::real(&receipt)).unwrap_or_default();
-    let guard = guard.replacing_scenes(fs::read(files::real(packed)).is_ok_and(|old| checksum(&old) == noted.trim()));
-    let copies =
-        Vec::from_iter(assets.values().flat_map(|all| all.iter().map(move |(source, copy)| (source, copy, all))));
-    guard.check(packed)?;
-    copies.iter().try_for_each(|(_, copy, _)| guard.check(&folder.join(copy)))?;
-
-    // Nothing is put in place until everything has been copied.
-    files::create_folder(folder)?;
-    let (mut staged, scene_file) = (Vec::new(), guard.stage_bytes(packed, text.as_bytes())?);
-    for &(source, copy, all) in &copies {
-        progress.reach(staged.len() as f64 / copies.len() as f64)?;
-        files::create_folder(files::folder_of(&folder.join(copy)))?;
-        staged.push(match relinked(source, copy, all).map_err(|cause| Error::in_file(source, cause))? {
-            Some(bytes) => guard.stage_bytes(&folder.join(copy), &bytes)?,
-            None => guard
-                .stage(&folder.join(copy), |output| std::io::copy(&mut fs::File::open(source)?, output).map(drop))?,
-        });
+    let assets_folder = folder.join(within);
+    // The packer spares every file that is not its own, scenes among them.
+    let sources_only = guard.forced(true);
+    let mut packer = Packer {
+        batch: Batch::new(&sources_only),
+        earlier: Receipt::load(&assets_folder.join(RECEIPT)),
+        written: Receipt::default(),
+        is_forced: guard.is_forced,
+    };
+    packer.write(SCENE, packed, scene::to_ron(&scene).map_err(Error::new)?.as_bytes())?;
+    for (done, (sources, copies)) in assets.values().enumerate() {
+        for source in sources {
+            progress.reach(done as f64 / assets.len() as f64)?;
+            let copy = &copies[&files::resolved(source)];
+            let bytes = relinked(source, copies).map_err(|cause| Error::in_file(source, cause))?;
+            packer.write(&files::relative(copy, None), &assets_folder.join(copy), &bytes)?;
+        }
     }
     progress.reach(1.0)?;
-    files::create_folder(files::folder_of(&receipt))?;
-    staged.extend([scene_file, guard.stage_bytes(&receipt, checksum(text.as_bytes()).as_bytes())?]);
-    Staged::commit(staged)
+    packer.finish(&assets_folder)
 }

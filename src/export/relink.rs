@@ -1,63 +1,79 @@
-//! A packed model's absolute paths, turned into those of the copies.
+//! The paths in a packed model, turned into those of the copies.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
 use crate::files;
+use crate::import::{gltf as gltf_import, obj};
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-/// The bytes for the copy of `source`, if they must differ. `all` are its asset's files, each with its copy.
-pub fn relinked(source: &Path, copy: &Path, all: &[(PathBuf, PathBuf)]) -> io::Result<Option<Vec<u8>>> {
-    let absolute = all.iter().filter(|(other, _)| other.has_root() && other != source);
-    let mut names = Vec::from_iter(absolute.map(|(other, its_copy)| {
-        (files::relative(other, None), files::relative(its_copy, Some(files::folder_of(copy))))
-    }));
-    // One path may be the start of another.
-    names.sort_by_key(|(old, _)| std::cmp::Reverse(old.len()));
-    match files::extension(source).as_str() {
-        _ if names.is_empty() => Ok(None),
-        "gltf" | "glb" => in_gltf(&std::fs::read(source)?, &names),
-        "obj" | "mtl" => Ok(Some(in_text(&std::fs::read(source)?, &names))),
-        _ => Ok(None),
-    }
+/// The files of one asset, resolved, each with the place of its copy.
+pub type Copies = BTreeMap<PathBuf, PathBuf>;
+
+/// Given a name as a file has it, and where that leads, it gives the name for the copy, if that must differ.
+type Rename<'a> = &'a dyn Fn(&str, &Path) -> Option<String>;
+
+/// The bytes for the copy of `source`.
+pub fn relinked(source: &Path, copies: &Copies) -> io::Result<Vec<u8>> {
+    let bytes = std::fs::read(source)?;
+    let folder = copies[&files::resolved(source)].parent();
+    let rename = |old: &str, file: &Path| {
+        let new = files::relative(copies.get(&files::resolved(file))?, folder);
+        (new != old.trim_start_matches("./")).then_some(new)
+    };
+    let changed = match files::extension(source).as_str() {
+        _ if copies.len() == 1 => None,
+        "gltf" | "glb" => in_gltf(source, &bytes, &rename)?,
+        "obj" | "mtl" => in_lines(source, &bytes, &rename),
+        _ => None,
+    };
+    Ok(changed.unwrap_or(bytes))
 }
 
-fn in_gltf(bytes: &[u8], names: &[(String, String)]) -> io::Result<Option<Vec<u8>>> {
-    let binary =
-        bytes.starts_with(b"glTF").then(|| gltf::Glb::from_slice(bytes)).transpose().map_err(io::Error::other)?;
-    let text = encoding_rs::UTF_8.decode(binary.as_ref().map_or(bytes, |glb| &glb.json)).0;
-    let (mut json, mut has_changed): (Value, _) = (serde_json::from_str(text.trim_end_matches('\0'))?, false);
+fn in_gltf(source: &Path, bytes: &[u8], rename: Rename) -> io::Result<Option<Vec<u8>>> {
+    let (mut json, binary) = gltf_import::unpack(bytes).map_err(io::Error::other)?;
+    let mut has_changed = false;
     for list in ["/buffers", "/images", "/extensions/KHR_audio_emitter/audio"] {
         let items = json.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
         for uri in items.filter_map(|item| item.get_mut("uri")) {
-            let name = percent_decode_str(uri.as_str().unwrap_or_default()).decode_utf8_lossy().replace('\\', "/");
-            if let Some((_, new)) = names.iter().find(|(old, _)| *old == name) {
-                (*uri, has_changed) = (utf8_percent_encode(new, ESCAPED_IN_URI).to_string().into(), true);
+            let Some(old) = uri.as_str().filter(|uri| !uri.starts_with("data:")) else { continue };
+            let (name, file) = gltf_import::file_of_uri(old, source);
+            if let Some(new) = rename(&name, &file) {
+                *uri = utf8_percent_encode(&new, ESCAPED_IN_URI).to_string().into();
+                has_changed = true;
             }
         }
     }
-    let Some(json) = has_changed.then(|| serde_json::to_vec(&json)).transpose()? else { return Ok(None) };
-    match binary {
-        Some(glb) => gltf::Glb { json: json.into(), ..glb }.to_vec().map(Some).map_err(io::Error::other),
-        None => Ok(Some(json)),
+    if !has_changed {
+        return Ok(None);
     }
+    let json = serde_json::to_vec(&json)?;
+    if !bytes.starts_with(b"glTF") {
+        return Ok(Some(json));
+    }
+    gltf_import::glb(json, binary).map(Some).map_err(io::Error::other)
 }
 
-/// As bytes, since the rest of the file may be in any encoding.
-fn in_text(bytes: &[u8], names: &[(String, String)]) -> Vec<u8> {
-    let (mut result, mut at) = (Vec::with_capacity(bytes.len()), 0);
-    let is_alike = |(old, new): (&u8, &u8)| old == new || (*old, *new) == (b'/', b'\\');
-    while let Some(&byte) = bytes.get(at) {
-        let starts_word = at > 0 && b" \t\"".contains(&bytes[at - 1]) && !byte.is_ascii_digit() && byte != b'-';
-        let is_here =
-            |old: &str| bytes.get(at..at + old.len()).is_some_and(|here| old.as_bytes().iter().zip(here).all(is_alike));
-        let found = starts_word.then(|| names.iter().find(|(old, _)| is_here(old))).flatten();
-        result.extend(found.map_or(&bytes[at..=at], |(_, new)| new.as_bytes()));
-        at += found.map_or(1, |(old, _)| old.len());
+/// Lines that name no file keep their bytes, which may be in any encoding.
+fn in_lines(source: &Path, bytes: &[u8], rename: Rename) -> Option<Vec<u8>> {
+    let text = files::text(bytes).ok();
+    let mut result = Vec::with_capacity(bytes.len());
+    let mut has_changed = false;
+    for line in text.as_deref().map_or(bytes, str::as_bytes).split_inclusive(|byte| b"\r\n".contains(byte)) {
+        let old_line = obj::text(line);
+        let mut new_line = old_line.clone();
+        for (name, file) in obj::files_named_in(&old_line, source) {
+            if let Some((at, new)) = new_line.rfind(name).zip(rename(name, &file)) {
+                new_line.replace_range(at..at + name.len(), &new);
+            }
+        }
+        has_changed |= new_line != old_line;
+        result.extend_from_slice(if new_line == old_line { line } else { new_line.as_bytes() });
     }
-    result
+    has_changed.then_some(result)
 }

@@ -30,6 +30,11 @@ pub fn in_steps(Wear { age, tint }: Wear) -> Wear {
     Wear { age: stepped(age), tint: stepped(tint).max(if tint > 0.02 { 0.1 } else { 0.0 }) }
 }
 
+/// The nearest power of two on each axis, so that prints of about one size share a mesh too.
+pub fn scale_in_steps(world_from_prefab: &DAffine3) -> DVec3 {
+    DVec3::from([0, 1, 2].map(|axis| world_from_prefab.matrix3.col(axis).length().log2().round().exp2()))
+}
+
 #[derive(Clone, Copy)]
 struct Corner {
     position: Vec3,
@@ -80,14 +85,25 @@ impl Builder {
 }
 
 impl SoftPrint {
-    /// A right foot on level ground of that colour, which is in its vertices. `tolerance` is in metres.
-    pub fn new(imprint: &Arc<Imprint>, wear: Wear, ground: Vec3, tolerance: f64) -> Self {
-        let mark = Mark::print(imprint, &DAffine3::IDENTITY, (1.0, 1.0), wear, 0);
+    /// A right foot on level ground of that colour, which is in its vertices. It is in the prefab's own units, and has
+    /// the detail that it needs when it is `scale` times as large. `tolerance` is in metres.
+    pub fn new(imprint: &Arc<Imprint>, wear: Wear, scale: DVec3, ground: Vec3, tolerance: f64) -> Self {
+        let Self { reveal, interior, rim, is_flat } = Self::in_metres(imprint, wear, scale, ground, tolerance);
+        let [reveal, interior, rim] = [reveal, interior, rim].map(|mesh| {
+            let mut unscaled = MeshData { colors: mesh.colors.clone(), ..MeshData::default() };
+            unscaled.append(&mesh, &DAffine3::from_scale(scale.recip()));
+            unscaled
+        });
+        Self { reveal, interior, rim, is_flat }
+    }
+
+    fn in_metres(imprint: &Arc<Imprint>, wear: Wear, scale: DVec3, ground: Vec3, tolerance: f64) -> Self {
+        let mark = Mark::print(imprint, &DAffine3::from_scale(scale), (1.0, 1.0), wear, 0);
         let Some(marks) = Marks::new(imprint, Vec::from_iter(mark)) else { return Self::default() };
         let (relief, is_flat) = (Relief::new([&*marks]), imprint.depth == 0.0);
         let (min, size) = (marks.bounds.min.with_y(0.0) - DVec3::new(0.01, 0.0, 0.01), marks.bounds.size() + 0.02);
         let around = [min, min + DVec3::Z * 2.0 * size.z, min + DVec3::X * 2.0 * size.x];
-        let refined = Refiner { relief: &relief, tolerance }.triangle(around, || true);
+        let refined = Refiner::new(&relief, tolerance).triangle(around, || true);
         let corners = Vec::from_iter(refined.points.iter().map(|point| {
             let (sample, share) = (point.sample, point.sample.cover.max_element());
             let film = (sample.paint / share.max(1e-3)).min(Vec3::ONE).extend(share);

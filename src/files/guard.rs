@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::names::extension;
-use super::paths::real;
+use super::paths::{folder_of, real};
 use super::staged::Staged;
 use crate::Error;
 
@@ -14,31 +14,44 @@ use crate::Error;
 #[derive(Clone, Default)]
 pub struct Guard {
     sources: HashSet<PathBuf>,
-    replaces_scenes: bool,
+    /// The file of the scene that is being worked on, if it has one.
+    pub scene: Option<PathBuf>,
+    /// The user has said that what is in the way may go. The sources stay safe.
+    pub is_forced: bool,
+}
+
+/// Every other kind of RON file that Stencilfoot writes starts with one of these fields.
+const OTHER_THAN_SCENES: [&str; 1] = ["(baked:"];
+
+/// Whether a RON file is one of those.
+pub fn is_output(file: &Path) -> bool {
+    let start = super::start_of(file);
+    OTHER_THAN_SCENES.iter().any(|field| start.starts_with(field))
 }
 
 /// A scene in the middle of a merge does not parse, and is worth the most.
 fn may_be_scene(file: &Path) -> bool {
-    let has_fields = |bytes: Vec<u8>| {
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        text.contains("version") || text.contains("nodes")
-    };
-    extension(file) == "ron" && file.is_file() && super::read(file, 1 << 20).map_or(true, has_fields)
+    if extension(file) != "ron" || !file.is_file() || is_output(file) {
+        return false;
+    }
+    let Ok(bytes) = super::read(file, 1 << 20) else { return true };
+    let text = super::lossy_text(&bytes);
+    text.contains("version") || text.contains("nodes")
 }
 
 impl Guard {
-    pub fn of(sources: impl IntoIterator<Item = PathBuf>) -> Self {
-        let sources = sources.into_iter().filter(|source| source.exists()).map(|source| real(&source)).collect();
-        Self { sources, replaces_scenes: false }
+    pub fn of(assets: impl IntoIterator<Item = PathBuf>, scene: Option<&Path>) -> Self {
+        let scene = scene.map(real);
+        let sources = assets.into_iter().chain(scene.clone()).filter(|source| source.exists());
+        Self { sources: sources.map(|source| real(&source)).collect(), scene, is_forced: false }
     }
 
     pub fn include(&mut self, other: &Self) {
         self.sources.extend(other.sources.iter().cloned());
     }
 
-    /// For when the user has said so, or the file is known to be an earlier output. The sources stay safe.
-    pub fn replacing_scenes(&self, is_allowed: bool) -> Self {
-        Self { sources: self.sources.clone(), replaces_scenes: self.replaces_scenes || is_allowed }
+    pub fn forced(&self, is_forced: bool) -> Self {
+        Self { is_forced, ..self.clone() }
     }
 
     /// Every write does this. A task with several files does it for all of them first.
@@ -46,18 +59,15 @@ impl Guard {
         let target = real(file);
         if self.sources.contains(&target) {
             Err(Error::in_file(file, "the scene is made from this file, so writing there would destroy it"))
-        } else if !self.replaces_scenes && may_be_scene(&target) {
-            Err(Error::in_file(
-                file,
-                "this is a scene, and writing there would destroy it; choose another name, or use --force",
-            ))
+        } else if !self.is_forced && may_be_scene(&target) {
+            Err(Error::in_the_way(file, "this is a scene"))
         } else {
             Ok(())
         }
     }
 
     pub fn stage(&self, file: &Path, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<Staged, Error> {
-        self.check(file).and_then(|()| Staged::new(file, fill))
+        self.check(file).and_then(|()| Staged::new(file, folder_of(&real(file)), fill))
     }
 
     pub fn stage_bytes(&self, file: &Path, bytes: &[u8]) -> Result<Staged, Error> {

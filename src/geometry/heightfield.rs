@@ -16,6 +16,8 @@ pub struct Heightmap {
     pub revision: Revision,
     pub columns: usize,
     pub heights: Vec<f32>,
+    /// What had to be mended in its file.
+    pub warning: Option<String>,
     /// Level by level, the least and the greatest height in each block.
     ranges: OnceLock<Vec<Vec<Vec2>>>,
 }
@@ -46,7 +48,7 @@ const NO_RANGE: Vec2 = Vec2::new(f32::INFINITY, f32::NEG_INFINITY);
 
 impl Heightmap {
     pub fn new(columns: usize, heights: Vec<f32>) -> Self {
-        Self { revision: Revision::fresh(), columns, heights, ranges: OnceLock::new() }
+        Self { revision: Revision::fresh(), columns, heights, warning: None, ranges: OnceLock::new() }
     }
 
     pub fn rows(&self) -> usize {

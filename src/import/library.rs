@@ -152,7 +152,7 @@ impl Library {
     /// Keeps a scene's own file safe, and all that it uses, through its models too.
     pub fn guard(&self, scene: &Scene, file: Option<&Path>) -> Guard {
         let assets = scene.asset_paths().into_iter().flat_map(|path| self.sources_of(&path));
-        Guard::of(assets.chain(file.map(Path::to_owned)))
+        Guard::of(assets, file)
     }
 
     /// Those that it has loaded, less the built-in ones.

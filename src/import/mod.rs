@@ -2,9 +2,10 @@
 
 pub mod gltf;
 mod heightmap;
+pub mod hints;
 mod library;
 mod model;
-mod obj;
+pub mod obj;
 mod reader;
 mod svg;
 mod texture;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, DAffine3, Vec3, Vec4};
 
+use super::hints::Hint;
 use super::library::Asset;
 use super::reader::Reader;
 use super::{Result, Texture, refuse};
@@ -18,6 +19,8 @@ pub struct Model {
     /// Each is followed by all that are below it. Names are unique.
     pub nodes: Vec<ModelNode>,
     pub parts: Vec<Part>,
+    /// Those that a game never draws, such as `-colonly` ones.
+    pub undrawn: Vec<Part>,
     pub warnings: Vec<String>,
     /// A glTF file as it came, for exports to copy from.
     pub source: Option<super::gltf::Source>,
@@ -30,6 +33,36 @@ pub struct ModelNode {
     pub source: usize,
     /// It holds other nodes, and is nothing else to an engine.
     pub is_plain: bool,
+    /// What its name tells Godot. A vehicle with no wheel, or a wheel with no vehicle, is only a name.
+    pub hint: Option<Hint>,
+    /// It is a body that a game's physics moves, or a part of one.
+    pub moves: bool,
+}
+
+impl ModelNode {
+    pub(super) fn new(name: String, parent: Option<usize>, source: usize, is_plain: bool) -> Self {
+        Self { hint: Hint::of_node(&name), name, parent, source, is_plain, moves: false }
+    }
+}
+
+/// Passes on to the nodes below what a hint means for them.
+fn settle_hints(nodes: &mut [ModelNode]) {
+    let axle = |wheel: &ModelNode| wheel.parent.filter(|&parent| nodes[parent].hint == Some(Hint::Vehicle));
+    let vehicles: HashSet<usize> =
+        nodes.iter().filter(|node| node.hint == Some(Hint::Wheel)).filter_map(axle).collect();
+    for index in 0..nodes.len() {
+        let parent = nodes[index].parent;
+        let is_on_vehicle = parent.is_some_and(|parent| vehicles.contains(&parent));
+        let hint = match nodes[index].hint {
+            _ if parent.is_some_and(|parent| nodes[parent].hint == Some(Hint::NoImport)) => Some(Hint::NoImport),
+            Some(Hint::Vehicle) if !vehicles.contains(&index) => None,
+            Some(Hint::Wheel) if !is_on_vehicle => None,
+            hint => hint,
+        };
+        let is_carried = parent.is_some_and(|parent| nodes[parent].moves);
+        nodes[index].moves |= is_carried || matches!(hint, Some(Hint::Rigid | Hint::Vehicle));
+        nodes[index].hint = hint;
+    }
 }
 
 /// One mesh with one material, once.
@@ -84,6 +117,18 @@ pub enum Wrap {
     Repeat,
     Mirror,
     Clamp,
+}
+
+impl Wrap {
+    /// The texel at a coordinate, in a picture with that many to a side.
+    pub fn texel(self, coordinate: f32, side: u32) -> u32 {
+        let share = match self {
+            Self::Repeat => coordinate.rem_euclid(1.0),
+            Self::Mirror => 1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs(),
+            Self::Clamp => coordinate,
+        };
+        ((share * side as f32) as u32).min(side - 1)
+    }
 }
 
 impl Map {
@@ -174,13 +219,15 @@ impl Model {
         if triangles == 0 {
             warnings.push("it has no triangles".to_owned());
         }
+        settle_hints(&mut nodes);
+        let (parts, undrawn) = parts.into_iter().partition(|part| nodes[part.node].hint.is_none_or(Hint::is_drawn));
         let mut taken = HashSet::new();
         for (index, node) in nodes.iter_mut().enumerate() {
             while !taken.insert(node.name.clone()) {
                 node.name = format!("{} #{index}", node.name);
             }
         }
-        Ok(Self { revision: Revision::fresh(), nodes, parts, warnings, source: None })
+        Ok(Self { revision: Revision::fresh(), nodes, parts, undrawn, warnings, source: None })
     }
 
     /// The named node and those below it; all of them for no name.

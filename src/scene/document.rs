@@ -4,6 +4,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde_with::rust::maps_duplicate_key_is_error;
 
+use super::comments::Comments;
 use super::record::{line_each, one_line, record};
 use super::{Color, Export, Medium, Node, Nodes, Prefab, Style};
 
@@ -34,6 +35,10 @@ record! {
         exports: Vec<Export> = Vec::new(),
         export_on_save: bool = false,
         nodes: Nodes = Nodes::new(),
+    }
+    unsaved {
+        /// Those that belong to no node.
+        comments: Comments,
     }
 }
 

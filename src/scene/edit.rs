@@ -206,6 +206,7 @@ impl Scene {
     pub fn rename_style(&mut self, old: &str, new: &str) {
         if let Some(style) = self.styles.remove(old) {
             self.styles.insert(new.to_owned(), style);
+            self.comments.rename("styles", old, new);
         }
         if let Some(name) = &mut self.style {
             replace(name, old, new);
@@ -226,6 +227,7 @@ impl Scene {
     pub fn rename_prefab(&mut self, old: &str, new: &str) {
         if let Some(prefab) = self.prefabs.remove(old) {
             self.prefabs.insert(new.to_owned(), prefab);
+            self.comments.rename("prefabs", old, new);
         }
         self.change_nodes(|node| {
             for name in node.kind.references_mut().prefabs {
@@ -237,6 +239,7 @@ impl Scene {
     pub fn rename_medium(&mut self, old: &str, new: &str) {
         if let Some(medium) = self.media.remove(old) {
             self.media.insert(new.to_owned(), medium);
+            self.comments.rename("media", old, new);
         }
         self.change_nodes(|node| {
             if let Some(name) = node.kind.references_mut().medium {

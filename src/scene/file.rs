@@ -8,7 +8,7 @@ use serde::Deserializer;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 
 use super::record::EXTENSIONS;
-use super::{Scene, VERSION, limits, suggestion};
+use super::{Scene, VERSION, comments, limits, suggestion};
 use crate::{Error, files};
 
 /// ron counts several levels for each of a node's. This leaves room for `validate` to name the node that is too deep.
@@ -42,17 +42,29 @@ pub fn parse(text: &str) -> Result<Scene, String> {
         )),
         Some(0) => Err("`version` must be at least 1".to_owned()),
         _ => {
-            let scene =
-                options().with_default_extension(EXTENSIONS).from_str(text).map_err(|error| describe(&error, text))?;
-            // Each version only adds fields, whose defaults keep an older scene's meaning.
-            Ok(Scene { version: VERSION, ..scene })
+            let mut scene = without_comments(text).map_err(|error| describe(&error, text))?;
+            comments::read(&mut scene, text);
+            Ok(scene)
         }
     }
 }
 
-pub fn to_ron(scene: &Scene) -> Result<String, ron::Error> {
+fn without_comments(text: &str) -> Result<Scene, SpannedError> {
+    let scene = options().with_default_extension(EXTENSIONS).from_str(text)?;
+    // Each version only adds fields, whose defaults keep an older scene's meaning.
+    Ok(Scene { version: VERSION, ..scene })
+}
+
+fn fields_to_ron(scene: &Scene) -> Result<String, ron::Error> {
     let layout = ron::ser::PrettyConfig::new().extensions(EXTENSIONS).new_line("\n");
     Ok(options().to_string_pretty(scene, layout)? + "\n")
+}
+
+pub fn to_ron(scene: &Scene) -> Result<String, ron::Error> {
+    let fields = fields_to_ron(scene)?;
+    let means_the_same =
+        |text: &str| without_comments(text).is_ok_and(|read| fields_to_ron(&read).as_ref() == Ok(&fields));
+    Ok(comments::written_into(fields.clone(), scene, means_the_same))
 }
 
 /// The file that a scene's paths start from: for a link, its target. Where a whole folder is links into a store, as with

@@ -2,6 +2,7 @@
 //! stack of scenes.
 
 mod color;
+mod comments;
 mod difference;
 mod document;
 mod edit;
@@ -20,6 +21,7 @@ mod presets;
 mod problem;
 mod record;
 mod style;
+mod syntax;
 mod track;
 mod trail;
 mod validate;

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, EulerRot};
 
+use super::comments::Comments;
 use super::record::{line_each, one_line, record};
 use super::{Anchors, Kind, Tint};
 
@@ -20,6 +21,9 @@ record! {
         style: Option<String> = None,
         kind: Kind = Kind::Group,
         children: Nodes = Nodes::new(),
+    }
+    unsaved {
+        comments: Comments,
     }
 }
 

@@ -7,12 +7,13 @@ use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 
 /// Declares a struct of the format. An optional field is left out of a saved file while it has its default, which
-/// is written here once. `new` takes the required fields.
+/// is written here once. `new` takes the required fields. serde does not see the `unsaved` ones.
 macro_rules! record {
     (
         $(#[$meta:meta])*
         $name:ident { $($(#[$required_meta:meta])* $required:ident: $required_type:ty,)* }
         optional { $($(#[$field_meta:meta])* $field:ident: $field_type:ty = $default:expr,)* }
+        $(unsaved { $($(#[$unsaved_meta:meta])* $unsaved:ident: $unsaved_type:ty,)* })?
     ) => {
         pastey::paste! {
             $(#[$meta])*
@@ -26,6 +27,7 @@ macro_rules! record {
                     #[serde(skip_serializing_if = "" $name "::is_default_" $field)]
                     pub $field: $field_type,
                 )*
+                $($($(#[$unsaved_meta])* #[serde(skip)] pub $unsaved: $unsaved_type,)*)?
             }
 
             #[cfg(test)]
@@ -33,7 +35,7 @@ macro_rules! record {
 
             impl $name {
                 pub fn new($($required: $required_type),*) -> Self {
-                    Self { $($required,)* $($field: $default,)* }
+                    Self { $($required,)* $($field: $default,)* $($($unsaved: Default::default(),)*)? }
                 }
                 $(
                     fn [<default_ $field>]() -> $field_type {

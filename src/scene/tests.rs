@@ -139,3 +139,84 @@ fn an_edit_shares_what_it_does_not_touch() {
     let copied = before.walk().zip(after.walk()).filter(|(old, new)| !Arc::ptr_eq(old, new));
     assert_eq!(copied.map(|(node, _)| node.name.as_str()).collect::<Vec<_>>(), ["props", "ball"]);
 }
+
+const COMMENTED: &str = r##"// top
+#![enable(implicit_some)]
+(
+    version: 1, // version
+    styles: {
+        /* ink /* nested */ */ "ink": (),
+    },
+    nodes: [
+        // floor
+        (name: r#"a // "b""#, kind: Object(shape: Plane(size: (/* x */ 3, 4)), /* ground */ ground: true)),
+        (name: "walk", kind: Trail(
+            spacing: 0.7, // default
+            anchors: [
+                (position: (0, 0, 0)),
+                (position: (1, 0, 0)), // second
+                // (position: (2, 0, 0)),
+            ],
+        ), children: [ /* none */ ]),
+        // end
+    ],
+)
+// bottom"##;
+
+/// The line after a comment.
+fn below<'a>(text: &'a str, comment: &str) -> &'a str {
+    text.split_once(comment).unwrap_or_else(|| panic!("no {comment} in {text}")).1.trim().lines().next().unwrap()
+}
+
+#[test]
+fn comments_stay_with_what_they_stand_by() {
+    let mut scene = parse(&COMMENTED.replace('\n', "\r\n")).unwrap();
+    let saved = to_ron(&scene).unwrap();
+    assert_eq!(to_ron(&parse(&saved).unwrap()).unwrap(), saved);
+    for comment in ["// top", "/* x */", "// (position: (2, 0, 0)),", "/* none */", "// end", "// bottom"] {
+        assert_eq!(saved.matches(comment).count(), 1, "{comment} in {saved}");
+    }
+    assert_eq!(
+        ["// version", "// default", "/* ground */"].map(|comment| below(&saved, comment)),
+        [&format!("version: {VERSION},"), "spacing: 0.7,", "ground: true,"]
+    );
+
+    scene.rename_style("ink", "pen");
+    scene.nodes.swap(0, 1);
+    let Kind::Trail(trail) = &mut scene.node_mut("walk").unwrap().kind else { panic!() };
+    trail.anchors.push_front(Anchor::new(glam::DVec3::Z));
+    let saved = to_ron(&scene).unwrap();
+    assert!(
+        below(&saved, "*/ */").starts_with("\"pen\"") && below(&saved, "// second").starts_with("(position: (1.0,")
+    );
+    assert!(saved.split_once("// floor").unwrap().1.lines().nth(2).unwrap().contains("a // "), "{saved}");
+}
+
+#[test]
+fn a_commented_field_that_goes_back_to_its_default_keeps_its_comment_and_not_its_value() {
+    let mut scene = parse("(version: 1, nodes: [(name: \"a\", visible: false, // for now\n)])").unwrap();
+    scene.node_mut("a").unwrap().visible = true;
+    let saved = to_ron(&scene).unwrap();
+    assert!(saved.contains("// for now") && parse(&saved).unwrap().nodes[0].visible, "{saved}");
+}
+
+#[test]
+fn comments_anywhere_in_a_scene_are_kept_and_change_nothing() {
+    let (mut rng, plain) = (fastrand::Rng::with_seed(20), crate::testing::EVERY_FIELD);
+    for _ in 0..20 {
+        let mut comments = Vec::new();
+        let mut commented = |(number, piece): (usize, &str)| {
+            let comment = if rng.bool() { format!("/* <{number}> */") } else { format!("// <{number}>\n") };
+            let is_wanted = rng.u8(..5) == 0;
+            comments.extend(is_wanted.then_some(format!("<{number}>")));
+            piece.to_owned() + if is_wanted { &comment } else { "" }
+        };
+        let text: String = plain.split_inclusive([',', '[', '\n']).enumerate().map(&mut commented).collect();
+        let saved = to_ron(&parse(&text).unwrap()).unwrap();
+        assert!(comments.iter().all(|comment| saved.matches(comment).count() == 1), "{saved}");
+        let mut bare = parse(&saved).unwrap();
+        bare.comments = Default::default();
+        bare.change_nodes(|node| node.comments = Default::default());
+        assert_eq!(bare, parse(plain).unwrap());
+    }
+}

@@ -148,7 +148,7 @@ impl Facts {
         let text = ron::ser::to_string_pretty(self, ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n"))
             .map_err(Error::new)?;
         // Facts are RON with a `version` too.
-        guard.replacing_scenes(scene::load(file).is_err()).write(file, (text + "\n").as_bytes())
+        guard.forced(scene::load(file).is_err()).write(file, (text + "\n").as_bytes())
     }
 
     pub fn changes_from(&self, before: &Self, when: &str) -> Vec<String> {

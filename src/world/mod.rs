@@ -23,6 +23,7 @@ mod trail;
 mod update;
 mod walker;
 mod warnings;
+mod wheels;
 
 use std::collections::HashMap;
 use std::ops::Range;

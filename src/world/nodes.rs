@@ -9,8 +9,8 @@ use super::relief::{Imprint, Mark, Marks, Wear};
 use super::{Cutter, Instance, NodeId, Piece, Placed, PlacedHole, World, portals};
 use crate::geometry::Bounds;
 use crate::geometry::cast::Solid;
-use crate::import::{self, Drawing, ImportError, Library};
-use crate::scene::{Culprit, Foot, Hole, Medium, Object, Portal, PrefabShape, Window};
+use crate::import::{self, Drawing, Heightmap, ImportError, Library};
+use crate::scene::{Culprit, Foot, Hole, Medium, Object, Portal, PrefabShape, Shape, Window};
 
 impl World {
     /// Notes a failure. An asset that is still loading is not one.
@@ -39,6 +39,11 @@ impl World {
         self.warn(culprit, &warning);
     }
 
+    fn warn_of_heights(&mut self, culprit: &Culprit, file: &str, library: &Library) {
+        let map = library.get::<Heightmap>(file).ok();
+        self.warn(culprit, &map.and_then(|map| Some(format!("{file}: {}", map.warning.as_ref()?))));
+    }
+
     pub(super) fn cutter(&mut self, name: &str, library: &Library) -> Option<import::Result<Arc<Cutter>>> {
         Some(self.cutters.get(name, self.scene.prefab(name)?, library))
     }
@@ -48,6 +53,9 @@ impl World {
         for (name, prefab) in &scene.prefabs {
             if let PrefabShape::Svg { file, .. } = &prefab.shape {
                 self.warn_of_drawing(&Culprit::Prefab(name.clone()), file, library);
+            }
+            if let PrefabShape::Stamp { file, .. } = &prefab.shape {
+                self.warn_of_heights(&Culprit::Prefab(name.clone()), file, library);
             }
             let built = self.cutter(name, library);
             let user = || scene.walk().find(|node| node.kind.uses_prefab(name));
@@ -113,6 +121,9 @@ impl World {
         self.report(culprit.clone(), texture);
         let (pieces, imported) = self.report(culprit.clone(), built).unwrap_or((stand_in, None));
         self.warn(&culprit, imported.iter().flat_map(|imported| &imported.model.warnings));
+        if let Shape::Heightmap { file, .. } = &object.shape {
+            self.warn_of_heights(&culprit, file, library);
+        }
         let placed = &mut self.nodes[id];
         (placed.imported, placed.is_placeholder) = (imported, is_placeholder);
         placed.bounds = Bounds::from_iter(pieces.iter().map(|piece| piece.solid.bounds));

@@ -16,7 +16,6 @@ pub struct Piece {
     pub revision: Revision,
     pub node: NodeId,
     pub solid: Solid,
-    pub node_from_mesh: DAffine3,
     pub material: Arc<Material>,
     pub ink: Option<Ink>,
     pub ground: bool,
@@ -31,6 +30,11 @@ pub struct Imported {
 impl Imported {
     pub fn parts(&self) -> &[Part] {
         &self.model.parts[self.model.parts_in(self.nodes.clone())]
+    }
+
+    pub fn undrawn(&self) -> &[Part] {
+        let start_of = |node: usize| self.model.undrawn.partition_point(|part| part.node < node);
+        &self.model.undrawn[start_of(self.nodes.start)..start_of(self.nodes.end)]
     }
 }
 
@@ -149,14 +153,15 @@ impl ObjectBuilder<'_> {
         let mut materials: HashMap<*const Material, Arc<Material>> = HashMap::new();
         let is_restyled = self.object.material != scene::Material::new();
         let mut pieces = Vec::with_capacity(parts.len());
-        for Part { mesh, material, model_from_mesh, .. } in parts {
+        for Part { node, mesh, material, model_from_mesh, .. } in parts {
             let restyled = || Arc::new(self.restyled(material, texture, Vec2::ONE));
             let material = match is_restyled {
                 true => materials.entry(Arc::as_ptr(material)).or_insert_with(restyled).clone(),
                 false => material.clone(),
             };
             let mesh = if texture.is_some() { self.shapes.with_uvs(mesh) } else { mesh.clone() };
-            pieces.push(self.piece(mesh, *model_from_mesh, material));
+            let ground = self.object.ground && !model.nodes[*node].moves;
+            pieces.push(Piece { ground, ..self.piece(mesh, *model_from_mesh, material) });
         }
         Ok((pieces, Some(Imported { model, nodes })))
     }
@@ -173,7 +178,6 @@ impl ObjectBuilder<'_> {
             revision: Revision::fresh(),
             node: self.node,
             solid: Solid::new(mesh, self.world_from_node * node_from_mesh),
-            node_from_mesh,
             ink: self.object.inks.get(&material.name).copied().or(self.object.material.ink),
             material,
             ground: self.object.ground,

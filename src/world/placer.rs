@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use super::relief::{Imprint, Mark, Marks, Wear};
 use super::trail::{Inputs, Stretch};
-use super::{Batch, Miss, MissReason, Print, Side};
+use super::{Batch, Form, Miss, MissReason, Print, Side};
 use crate::geometry::cast::Hit;
 use crate::geometry::{Bounds, Revision};
 use crate::scene::{Align, Gait, Jitter, Trail, Tweak};
@@ -16,6 +16,9 @@ use crate::scene::{Align, Gait, Jitter, Trail, Tweak};
 /// In metres: how far from one plane the ground under a settled print may be, and how finely a place is looked for.
 const FLATNESS: f64 = 0.02;
 const SETTLING_STEP: f64 = 0.005;
+
+/// In widths of a sole: the least from the middle of one standing foot to that of the other.
+const STANDING_STANCE: f64 = 1.1;
 
 /// Which print of a stretch.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -116,7 +119,8 @@ impl Placer<'_> {
         let sole: Bounds = self.inputs.soles().into_iter().collect();
         let reach =
             (sole.min.abs() * DVec3::new(1.0, depth.into(), 1.0)).max(sole.max.abs()).length() * f64::from(scale);
-        let bounds = Bounds::around(prints.iter().map(|print| print.position)).grown(reach);
+        let tallness = prints.iter().map(|print| print.tallness).fold(1.0, f32::max);
+        let bounds = Bounds::around(prints.iter().map(|print| print.position)).grown(reach * f64::from(tallness));
         Batch {
             revision: Revision::fresh(),
             prints,
@@ -133,7 +137,8 @@ impl Placer<'_> {
     fn marks<'p>(&self, imprint: &Arc<Imprint>, prints: impl Iterator<Item = &'p Print>) -> Option<Arc<Marks>> {
         let mark = |print @ &Print { step, hind, beside, .. }: &Print| {
             let seed = self.key(Footfall { step, hind, beside }) as u32;
-            Mark::print(imprint, &print.world_from_prefab(), (print.depth, print.pace), print.wear, seed)
+            let mark = Mark::print(imprint, &print.world_from_prefab(), (print.depth, print.pace), print.wear, seed)?;
+            Some(if print.slope == Vec2::ZERO { mark } else { mark.on_slope(imprint, print.slope) })
         };
         Marks::new(imprint, prints.filter_map(mark).collect())
     }
@@ -178,8 +183,14 @@ impl Placer<'_> {
     }
 
     fn aim(&self, foot: Footfall, distance: f64, sample: DVec3, heading: DVec2) -> Aim {
-        let Trail { jitter, stance, hind_gap, .. } = &self.inputs.trail;
-        let mut shift = DVec2::new(self.side(foot).1 * stance / 2.0, if foot.hind { -hind_gap } else { 0.0 });
+        let Trail { jitter, stance, hind_gap, print_scale, .. } = &self.inputs.trail;
+        let mut aside = stance / 2.0;
+        if foot.beside {
+            // A runner's feet fall in line, but nobody stands on their own foot.
+            let room = STANDING_STANCE * self.inputs.soles()[usize::from(foot.hind)].size().x * print_scale;
+            aside += (room - stance.abs()).max(0.0).copysign(*stance);
+        }
+        let mut shift = DVec2::new(self.side(foot).1 * aside, if foot.hind { -hind_gap } else { 0.0 });
         shift += self.tweak(foot).nudge;
         shift.y -= self.limp(foot) * self.stretch.stride.spacing * self.stretch.pacing.pace(distance);
         if jitter.position != 0.0 {
@@ -229,7 +240,9 @@ impl Placer<'_> {
         // A foot that stands has no hurry, and one that is dragged scuffs as a fast one does.
         let pace = if self.is_stop(foot.step) { 0.5 } else { self.stretch.pacing.pace(distance) + 4.0 * limp };
         let fade = self.inputs.imprints[which].as_ref().map_or((0.0, 0.0), |imprint| imprint.fade);
-        Print {
+        let print = Print {
+            slope: Vec2::ZERO,
+            tallness: 1.0,
             distance,
             step: foot.step,
             side,
@@ -242,7 +255,27 @@ impl Placer<'_> {
             depth: depth.max(1e-3) as f32,
             pace: pace as f32,
             wear: Wear::at(share, (trail.age, trail.age_end), fade),
-        }
+        };
+        if trail.align == Align::Up { self.upright_on_slope(print, hit.normal) } else { print }
+    }
+
+    /// A level sole on a slope must still reach all the ground under it. A hard one is sunk until its lower end is
+    /// as deep as the print, and reaches up past its higher end.
+    fn upright_on_slope(&self, print: Print, ground: DVec3) -> Print {
+        let slope = -ground.xz() / ground.y.max(0.05);
+        let print = Print { slope: slope.as_vec2(), ..print };
+        let cutter = self.inputs.cutters[usize::from(print.hind)].as_ref();
+        let Some(cutter) =
+            cutter.filter(|cutter| self.inputs.is_hard(print.hind) && matches!(cutter.form, Form::Volume(_)))
+        else {
+            return print;
+        };
+        let axes = print.world_from_prefab().matrix3;
+        let rises = cutter.bounds.corners().map(|corner| slope.dot((axes * corner).xz()).abs());
+        let rise = rises.into_iter().fold(0.0, f64::max) / f64::from(print.scale);
+        let tallness = 1.0 + rise / cutter.prefab.height.max(0.01 * rise).max(1e-9);
+        let depth = (f64::from(print.depth) + rise / cutter.prefab.depth) / tallness;
+        Print { depth: depth as f32, tallness: tallness as f32, ..print }
     }
 
     fn sole_normal(&self, centre: &Hit, heading: DVec2, sole: DVec3) -> DVec3 {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{DAffine3, DMat3, DVec3, IVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, IVec3, Vec2, Vec3};
 
 use super::relief::{Marks, Wear};
 use crate::geometry::{Bounds, Revision, cell};
@@ -35,6 +35,10 @@ pub struct Print {
     pub scale: f32,
     /// Multiplies the prefab's depth.
     pub depth: f32,
+    /// Multiplies its height, and its depth once more.
+    pub tallness: f32,
+    /// How the ground rises, where the sole does not follow it.
+    pub slope: Vec2,
     pub pace: f32,
     pub wear: Wear,
 }
@@ -78,7 +82,7 @@ impl Print {
         let right = self.forward.cross(self.normal) * if self.side == Side::Left { -1.0 } else { 1.0 };
         let (cell, position) = cell::split(self.position);
         Instance {
-            axes: [right, self.normal, -self.forward].map(|axis| axis * self.scale),
+            axes: [right, self.normal * self.tallness, -self.forward].map(|axis| axis * self.scale),
             position,
             cell,
             depth: self.depth,

@@ -26,9 +26,14 @@ pub enum Ending {
 impl Stride {
     pub fn new(trail: &Trail, length: f64, offset: f64, ending: Ending) -> Self {
         let cycle = f64::from(trail.gait.steps_per_cycle());
+        let offset = match ending {
+            Ending::Pin | Ending::Stop if offset < 0.0 => offset.rem_euclid(trail.spacing),
+            _ => offset,
+        };
+        let offset = if ending == Ending::Stop { offset.min(length) } else { offset };
         let spacing = match ending {
             // Whole cycles up to a pin keep left and right alternating across it.
-            Ending::Pin | Ending::Stop => fitted(length - offset.max(0.0), trail.spacing, cycle),
+            Ending::Pin | Ending::Stop => fitted(length - offset, trail.spacing, cycle),
             Ending::Loop if trail.fit => fitted(length, trail.spacing, cycle),
             Ending::Open if trail.fit => fitted(length, trail.spacing, 1.0),
             _ => trail.spacing,

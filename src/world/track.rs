@@ -5,14 +5,11 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
 use super::relief::{GrooveEnd, Imprint, Mark, Marks, Wear};
+use super::wheels::{Axle, front_axle, rear_axle, ways_of_wheel};
 use super::{NodeId, Solids};
 use crate::geometry::{Bounds, Curve};
 use crate::scene::{Track, path};
 
-/// In metres, between the points of a groove. Where the curve turns by more than `MOST_TURN` radians, they lie closer.
-const STEP: f64 = 0.2;
-const LEAST_STEP: f64 = 0.01;
-const MOST_TURN: f64 = 0.1;
 /// The cosine of a corner that is too sharp to mitre, so that a groove has two round ends there.
 const CORNER: f64 = 0.9;
 const MARKS_IN_LIST: usize = 128;
@@ -30,62 +27,6 @@ pub struct PlacedTrack {
     /// The share of its points that found no ground.
     pub missed: f64,
     pub bounds: Bounds,
-}
-
-/// An axle's middle.
-#[derive(Clone, Copy)]
-struct Axle {
-    point: DVec3,
-    heading: DVec2,
-    /// Of the whole track.
-    share: f64,
-}
-
-fn front_axle(curve: &Curve) -> Vec<Axle> {
-    let length = curve.length();
-    let at = |distance: f64| {
-        let (point, heading) = curve.sample(distance, &mut curve.segment_at(distance));
-        let heading = heading.or_else(|| curve.nearest_heading(distance)).unwrap_or(DVec2::NEG_Y);
-        Axle { point, heading, share: distance / length }
-    };
-    let steps = (length / STEP).ceil();
-    let (mut axles, mut waiting) = (vec![at(0.0)], Vec::new());
-    for step in 1..=steps as usize {
-        waiting.push(at(length * step as f64 / steps));
-        while let Some(&next) = waiting.last() {
-            let last = axles[axles.len() - 1];
-            if last.heading.angle_to(next.heading).abs() > MOST_TURN
-                && (next.share - last.share) * length > 2.0 * LEAST_STEP
-            {
-                waiting.push(at(last.share.midpoint(next.share) * length));
-            } else {
-                axles.extend(waiting.pop());
-            }
-        }
-    }
-    axles
-}
-
-/// It always heads for the front axle, and so cuts the corners. Round a loop, it has been going for a lap already.
-fn rear_axle(front: &[Axle], wheelbase: f64, is_closed: bool) -> Vec<Axle> {
-    let mut rear = front[0].point - DVec3::new(front[0].heading.x, 0.0, front[0].heading.y) * wheelbase;
-    let mut lap = || {
-        let mut before = front[0].point;
-        Vec::from_iter(front.iter().map(|axle| {
-            let mut heading = axle.heading;
-            for part in 1..=8 {
-                let towed_by = before.lerp(axle.point, f64::from(part) / 8.0);
-                heading = (towed_by - rear).xz().normalize_or(heading);
-                rear = towed_by + (rear - towed_by).normalize_or(DVec3::Z) * wheelbase;
-            }
-            before = axle.point;
-            Axle { point: rear, heading, share: axle.share }
-        }))
-    };
-    if is_closed {
-        lap();
-    }
-    lap()
 }
 
 /// Gives each point of one unbroken groove its heading and its distance, and makes a mark between each two.
@@ -158,7 +99,8 @@ impl PlacedTrack {
 
     pub(super) fn place(&mut self) {
         let Some(curve) = self.curve.as_ref().filter(|curve| curve.length() > 1e-4) else { return };
-        let (front, &Track { wheelbase, closed, .. }) = (front_axle(curve), &self.track);
+        let Track { wheelbase, closed, .. } = self.track;
+        let front = front_axle(curve, closed);
         let rear = (wheelbase > 0.0).then(|| rear_axle(&front, wheelbase, closed));
         // The rear wheel presses out the front one's tread, and leaves its own.
         let front_depth = if rear.is_some() { 1.0 - self.imprint.recipe.tread.min(0.5) } else { 1.0 };
@@ -167,12 +109,16 @@ impl PlacedTrack {
         self.ground.prepare_for_drops();
         for (axles, depth) in [(front, front_depth)].into_iter().chain(rear.map(|rear| (rear, 1.0))) {
             for lane in self.track.lanes.clone() {
-                let dropped = self.dropped(&axles, lane);
-                (points, landed, seed) = (points + dropped.len(), landed + dropped.iter().flatten().count(), seed + 8);
-                for run in dropped.split(Option::is_none) {
-                    let mut run: Vec<_> = run.iter().flatten().copied().collect();
-                    run.dedup_by(|next, last| (next.position - last.position).xz().length() < 1e-3);
-                    self.add_grooves(&run, depth, seed);
+                seed += 8;
+                for way in ways_of_wheel(&axles, lane) {
+                    let dropped = self.dropped(&way);
+                    points += dropped.len();
+                    landed += dropped.iter().flatten().count();
+                    for run in dropped.split(Option::is_none) {
+                        let mut run: Vec<_> = run.iter().flatten().copied().collect();
+                        run.dedup_by(|next, last| (next.position - last.position).xz().length() < 1e-3);
+                        self.add_grooves(&run, depth, seed);
+                    }
                 }
             }
         }
@@ -180,11 +126,10 @@ impl PlacedTrack {
         self.bounds = self.marks.iter().map(|marks| marks.bounds).collect();
     }
 
-    fn dropped(&self, axles: &[Axle], lane: f64) -> Vec<Option<GrooveEnd>> {
+    fn dropped(&self, axles: &[Axle]) -> Vec<Option<GrooveEnd>> {
         let Track { above, below, age, age_end, .. } = self.track;
         let drop = |axle: &Axle| {
-            let aside = axle.heading.perp() * lane;
-            let hit = self.ground.cast_down(axle.point + DVec3::new(aside.x, above, aside.y), above + below)?;
+            let hit = self.ground.cast_down(axle.point + DVec3::Y * above, above + below)?;
             let wear = Wear::at(axle.share, (age, age_end), self.imprint.fade);
             Some(GrooveEnd {
                 position: hit.point,

@@ -140,7 +140,7 @@ impl Inputs {
                 false if index + 1 == count => Ending::Open,
                 _ => Ending::Pin,
             };
-            let offset = if index == 0 { pacing.effort(self.trail.offset) } else { 0.0 };
+            let offset = if index == 0 && !anchor(0).stop { pacing.effort(self.trail.offset) } else { 0.0 };
             let stride = Stride::new(&self.trail, pacing.effort(curve.length()), offset, ending);
             let stops = [anchor(0).stop, ending == Ending::Stop];
             let here = start;

@@ -22,7 +22,7 @@ impl World {
             warn(trail.node, Vec::from_iter(trail.cutter(false).and_then(|cutter| mesh_warning(cutter, medium))));
         }
         for track in &self.tracks {
-            warn(track.node, Vec::from_iter(track_warning(track)));
+            warn(track.node, track_warning(track).into_iter().chain(groove_depth_warning(track)).collect());
         }
         for portal in self.portals.iter() {
             warn(portal.node, self.portal_warnings(portal));
@@ -119,21 +119,29 @@ impl World {
     }
 }
 
-const THROUGH: &str = "so a carved export goes right through; lessen the prefab's `depth`";
+const THROUGH: &str = "so a carved export goes right through; lessen the `depth`";
 
-/// Whether a hole's axis goes into the ground and out of it again.
-fn goes_through(ground: &Solids, cutter: &Cutter, world_from_prefab: &DAffine3, depth_scale: f64) -> bool {
-    let [top, bottom] = [cutter.prefab.height.max(1e-3), -cutter.prefab.depth * depth_scale]
-        .map(|y| world_from_prefab.transform_point3(DVec3::Y * y));
+/// Whether a line goes into the ground and out of it again.
+fn pierces(ground: &Solids, top: DVec3, bottom: DVec3) -> bool {
     let down = (bottom - top).normalize();
     // Casts at terrain would build its search tree for nothing.
     let is_thick = |solid: usize| ground.list[solid].mesh.has_underside();
     let next = |from: DVec3| ground.cast(from, down, down.dot(bottom - from).max(0.0), is_thick).map(|(_, hit)| hit);
-    !matches!(cutter.form, Form::Classic(_))
-        && next(top)
-            .filter(|hit| hit.is_front)
-            .and_then(|hit| next(hit.point + down * 1e-5))
-            .is_some_and(|hit| !hit.is_front)
+    next(top).filter(|hit| hit.is_front).and_then(|hit| next(hit.point + down * 1e-5)).is_some_and(|hit| !hit.is_front)
+}
+
+/// The same for a hole's axis.
+fn goes_through(ground: &Solids, cutter: &Cutter, world_from_prefab: &DAffine3, depth_scale: f64) -> bool {
+    let [top, bottom] = [cutter.prefab.height.max(1e-3), -cutter.prefab.depth * depth_scale]
+        .map(|y| world_from_prefab.transform_point3(DVec3::Y * y));
+    !matches!(cutter.form, Form::Classic(_)) && pierces(ground, top, bottom)
+}
+
+fn groove_depth_warning(track: &PlacedTrack) -> Option<String> {
+    let depth = f64::from(track.imprint.depth);
+    let is_too_deep = |&point: &DVec3| pierces(&track.ground, point + DVec3::Y * 1e-3, point - DVec3::Y * depth);
+    let is_anywhere = track.grooves.par_iter().any(|groove| groove.iter().any(is_too_deep));
+    is_anywhere.then(|| format!("this track is deeper than the ground is thick, {THROUGH}"))
 }
 
 /// What its medium multiplies a prefab's depth by.

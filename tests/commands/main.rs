@@ -1,9 +1,12 @@
 //! The built program, from outside. This is one binary, because each further one would link all of wgpu again.
 
+#[cfg(unix)]
+mod extremes;
 #[cfg(target_os = "linux")]
 mod failing_gpu;
 mod files;
 mod frozen;
+mod godot;
 mod layout;
 mod overwrites;
 mod pack;

@@ -120,3 +120,65 @@ fn an_interrupted_write_leaves_no_temporary_file() {
         assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 0);
     }
 }
+
+fn remembering(files: &[&str]) -> String {
+    format!("(version: 2, exports: [{}])", files.iter().map(|file| format!("(file: {file:?}),")).collect::<String>())
+}
+
+#[test]
+fn remembered_exports_replace_only_their_own_scenes_and_are_written_all_or_none() {
+    let folder = level();
+    folder.write("project.godot", "");
+    for name in ["a.json", "a.ron", "a.glb", "a.gltf", "levels/a.tscn"] {
+        let own = remembering(&["first.json", &format!("../{name}")]);
+        folder.write("sub/scene.ron", &own);
+        folder.write(name, "{ nodes }");
+        assert_refused(&folder, "export sub/scene.ron");
+        std::fs::remove_file(folder.path(name)).unwrap();
+        for _ in 0..2 {
+            assert!(folder.run(&["export", "sub/scene.ron"], 0).contains(name));
+        }
+        folder.write("sub/copy.ron", remembering(&[&format!("../{name}")]));
+        assert_refused(&folder, "export sub/copy.ron");
+        folder.run(&["export", "sub/copy.ron", "--force"], 0);
+        assert_refused(&folder, "export sub/scene.ron");
+        std::fs::remove_file(folder.path("sub/copy.ron")).unwrap();
+        folder.run(&["export", "sub/scene.ron"], 0);
+    }
+    assert!(!folder.read("a.gltf").contains("sub"));
+
+    folder.write("sub/scene.ron", remembering(&["../new/b.tscn", "b.json", "missing/b.glb"]));
+    let before = contents(&folder);
+    folder.run(&["export", "sub/scene.ron"], 2);
+    assert!(contents(&folder) == before);
+}
+
+#[test]
+fn an_asset_that_was_edited_in_a_pack_is_kept_and_one_that_is_no_longer_used_goes() {
+    let folder = level();
+    folder.run(&["pack", "scene.ron", "-o", "out"], 0);
+    let copy = "out/assets/scene/3-hut/hut.mtl";
+    folder.write("hut.mtl", folder.read("hut.mtl") + "# newer\n");
+    folder.run(&["pack", "scene.ron", "-o", "out"], 0);
+    folder.write(copy, folder.read(copy) + "Kd 1 0 0\n");
+    assert_refused(&folder, "pack scene.ron -o out");
+    folder.write("scene.ron", "// bare\n(version: 2)");
+    folder.run(&["pack", "scene.ron", "-o", "out"], 0);
+    assert!(folder.read(copy).contains("Kd 1") && !folder.path("out/assets/scene/1-height").exists());
+    assert!(folder.read("out/scene.ron").contains("// bare"));
+}
+
+#[test]
+fn a_baked_file_finds_its_stamp_from_where_it_is() {
+    let folder = level();
+    let stamp = folder.path("maps/brick.png").to_string_lossy().replace('\\', "/");
+    folder.write("scene.ron", format!(
+        r#"(version: 2, prefabs: {{"a": (shape: Stamp(file: "{stamp}", size: (1, 1)))}}, nodes: [(name: "a", kind: Hole(prefab: "a"))])"#
+    ));
+    for (place, start) in [("", "maps/"), ("sub/", "baked.stamps/")] {
+        folder.run(&["export", "scene.ron", "-o", &format!("{place}baked.json")], 0);
+        let baked: serde_json::Value = serde_json::from_str(&folder.read(&format!("{place}baked.json"))).unwrap();
+        let file = baked["prefabs"]["a"]["stamp"]["file"].as_str().unwrap();
+        assert!(file.starts_with(start) && folder.path(place).join(file).is_file(), "{file}");
+    }
+}

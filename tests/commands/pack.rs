@@ -39,6 +39,10 @@ fn a_packed_scene_opens_once_its_sources_are_gone_however_its_models_name_them()
     for gone in ["art", "lent", "far away"] {
         std::fs::remove_dir_all(folder.path(gone)).unwrap();
     }
+    for entry in walkdir::WalkDir::new(folder.path("parcel")).into_iter().map(Result::unwrap) {
+        let text = std::fs::read_to_string(entry.path()).unwrap_or_default() + &entry.file_name().to_string_lossy();
+        assert!(!["lent", "away", "art/"].iter().any(|outside| text.contains(outside)), "{entry:?}: {text}");
+    }
     std::fs::rename(folder.path("parcel"), folder.path("elsewhere")).unwrap();
     assert_eq!(folder.json(&["check", "elsewhere/one.ron"]), before);
 }

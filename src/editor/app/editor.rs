@@ -70,6 +70,7 @@ impl Editor {
     pub fn new(creation: &eframe::CreationContext, startup: Startup) -> Result<Self, Error> {
         let context = creation.egui_ctx.clone();
         theme::apply(&context);
+        context.add_plugin(super::typing::TypeAhead::default());
         let egui = creation.wgpu_render_state.clone().ok_or_else(|| Error::new(crate::render::NO_ADAPTER))?;
         let renderer = Renderer::new(Gpu::new(egui.device.clone(), egui.queue.clone(), egui.adapter.get_info()));
         renderer.gpu.check()?;

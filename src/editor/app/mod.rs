@@ -5,5 +5,6 @@ mod frame;
 mod keys;
 mod perform;
 mod safekeeper;
+mod typing;
 
 pub use self::editor::{Editor, Startup};

@@ -18,7 +18,10 @@ pub enum Dialog {
     Import(Box<ImportPrompt>),
     Export,
     Unsaved(Leave),
-    Overwrite(&'static str, PathBuf, Option<Leave>),
+    /// The scene's file, which another program has changed.
+    Overwrite(PathBuf, Option<Leave>),
+    /// A file is in the way of an export or a pack.
+    Replace(Error),
     ChangedOnDisk,
     Recover(Box<Recovered>),
     Failed(Error),
@@ -36,6 +39,7 @@ pub enum Answer {
     Import(String, Box<Import>),
     Save(Leave),
     Overwrite(PathBuf, Option<Leave>),
+    Replace,
     Discard(Leave),
     KeepEdits,
     /// Saves the edits beside the file that changed.
@@ -113,12 +117,23 @@ impl Dialog {
                     None => Answer::Waiting(Self::Unsaved(leave)),
                 }
             }
-            Self::Overwrite(reason, file, then) => {
+            Self::Replace(ref error) => {
+                let text =
+                    format!("{error}.\n\nNothing has been written. Replacing covers all the files of this task.");
+                match ask(ui, "Replace that file?", &text, &["Cancel", "Replace"]) {
+                    Some(0) => Answer::Dismissed,
+                    Some(_) => Answer::Replace,
+                    None => Answer::Waiting(self),
+                }
+            }
+            Self::Overwrite(file, then) => {
+                let reason =
+                    "Another program has changed this file since it was opened. Saving replaces those changes.";
                 match ask(ui, &format!("Overwrite {title}?"), reason, &["Save as…", "Overwrite", "Cancel"]) {
                     Some(0) => Answer::ChooseFile(FilePurpose::SaveAs, then),
                     Some(1) => Answer::Overwrite(file, then),
                     Some(_) => Answer::Dismissed,
-                    None => Answer::Waiting(Self::Overwrite(reason, file, then)),
+                    None => Answer::Waiting(Self::Overwrite(file, then)),
                 }
             }
             Self::ChangedOnDisk => {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::editor::actions::{FilePurpose, Leave};
 use crate::editor::dialogs::{Answer, Dialog, FilePrompt, Import, ImportPrompt};
@@ -24,11 +25,15 @@ pub enum Outcome {
     Quit,
 }
 
+type Work = dyn Fn(&World, &Library, &Guard, &Progress) -> Result<String, Error> + Send + Sync;
+
 #[derive(Default)]
 pub struct Flows {
     pub dialog: Option<Dialog>,
     /// An export or a pack, which ends with a message.
     pub task: Option<Job<String>>,
+    /// The task's work, to do again if the user lets it replace what is in the way.
+    work: Option<Arc<Work>>,
     /// Dropped on the window, and taken one at a time.
     pub waiting_files: VecDeque<PathBuf>,
     pub recent: Vec<PathBuf>,
@@ -76,6 +81,10 @@ impl Flows {
             Answer::Save(leave) => return self.save(workspace, Some(leave)),
             Answer::Overwrite(file, then) => return self.save_now(workspace, &file, then),
             Answer::Discard(leave) => return self.leave_now(leave),
+            Answer::Replace => {
+                let work = self.work.take()?;
+                self.run_task(workspace, work, true);
+            }
             Answer::KeepEdits => workspace.document.forget_saved(),
             Answer::KeepBoth => self.keep_both(workspace),
             Answer::Reload => self.reload(workspace),
@@ -109,25 +118,25 @@ impl Flows {
             self.prompt(workspace, FilePurpose::SaveAs, then);
             return None;
         };
-        let doubt = if document.is_changed_on_disk() && file.exists() {
-            "Another program has changed this file since it was opened. Saving replaces those changes."
-        } else if document.has_comments {
-            "This file has hand-written comments, and saving does not keep them."
-        } else {
+        if !document.is_changed_on_disk() || !file.exists() {
             return self.save_now(workspace, &file, then);
-        };
-        self.dialog = Some(Dialog::Overwrite(doubt, file, then));
+        }
+        self.dialog = Some(Dialog::Overwrite(file, then));
         None
     }
 
     fn save_now(&mut self, workspace: &mut Workspace, file: &Path, then: Option<Leave>) -> Option<Outcome> {
         let guard = workspace.library.guard(workspace.scene(), None);
+        let had_exports = !workspace.scene().exports.is_empty();
         if let Err(error) = workspace.document.save_as(file, &guard) {
             self.fail(format!("{error}\n\nThe scene is not saved. Any earlier file is as it was."));
             return None;
         }
         workspace.sync();
-        workspace.say(NoticeLevel::Plain, format!("Saved {}.", file.display()));
+        let has_lost_exports = had_exports && workspace.scene().exports.is_empty();
+        let remark =
+            if has_lost_exports { " The exports stay with the original, so this copy has none yet." } else { "" };
+        workspace.say(NoticeLevel::Plain, format!("Saved {}.{remark}", file.display()));
         self.remember(&workspace.document);
         self.is_export_due = workspace.scene().export_on_save && !workspace.scene().exports.is_empty();
         if then.is_some() && std::mem::take(&mut self.is_export_due) {
@@ -144,8 +153,6 @@ impl Flows {
     pub fn keep_both(&mut self, workspace: &mut Workspace) {
         let (Some(file), theirs) = (workspace.document.spare_file("mine"), workspace.document.title()) else { return };
         self.save_now(workspace, &file, None);
-        // The two scenes remember the same exports.
-        self.is_export_due = false;
         if !workspace.document.is_modified() {
             workspace.say(
                 NoticeLevel::Warning,
@@ -258,7 +265,7 @@ impl Flows {
             FilePurpose::Pack => {
                 let name = Path::new(&document.title()).with_extension("ron");
                 self.start_task(workspace, move |world, library, guard, progress| {
-                    export::pack(&world.scene, library, &file.join(name), guard, progress)?;
+                    export::pack(&world.scene, library, &file.join(&name), guard, progress)?;
                     Ok(format!("Packed into {}.", file.display()))
                 });
             }
@@ -269,12 +276,19 @@ impl Flows {
     pub(super) fn start_task(
         &mut self,
         workspace: &Workspace,
-        work: impl FnOnce(&World, &Library, &Guard, &Progress) -> Result<String, Error> + Send + 'static,
+        work: impl Fn(&World, &Library, &Guard, &Progress) -> Result<String, Error> + Send + Sync + 'static,
     ) {
+        self.run_task(workspace, Arc::new(work), false);
+    }
+
+    fn run_task(&mut self, workspace: &Workspace, work: Arc<Work>, is_forced: bool) {
         if self.task.is_some() || !workspace.library.files_loading().is_empty() {
             return self.fail("Files are still being loaded or written. Try again when the status bar is clear.");
         }
-        let (build, title, guard) = (detached::world(workspace), workspace.document.title(), workspace.guard());
+        let build = detached::world(workspace);
+        let title = workspace.document.title();
+        let guard = workspace.guard().forced(is_forced);
+        self.work = Some(work.clone());
         self.task = Some(Job::start(&self.context, move |progress| {
             let (world, library) = build();
             world.check(Path::new(&title))?;
@@ -289,9 +303,13 @@ impl Flows {
         {
             self.export_again(workspace);
         }
-        if let Some(result) = Job::finish(&mut self.task) {
-            workspace.notice =
-                result.map_err(|error| self.fail(error)).ok().map(|message| (NoticeLevel::Plain, message));
+        match Job::finish(&mut self.task) {
+            Some(Ok(message)) => workspace.say(NoticeLevel::Plain, message),
+            Some(Err(error)) => {
+                workspace.notice = None;
+                self.dialog = Some(if error.can_be_forced() { Dialog::Replace(error) } else { Dialog::Failed(error) });
+            }
+            None => {}
         }
     }
 }
@@ -300,5 +318,5 @@ impl Flows {
 fn export_now(workspace: &Workspace) -> Result<(), Error> {
     let (world, library) = detached::world(workspace)();
     world.check(Path::new(&workspace.document.title()))?;
-    export::export_all(&world, &library, &workspace.guard(), &Progress::default()).map(drop)
+    export::export_again(&world, &library, &world.scene.exports, &workspace.guard(), &Progress::default()).map(drop)
 }

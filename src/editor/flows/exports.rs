@@ -18,7 +18,7 @@ impl Flows {
     /// The scene remembers it, unless it cannot go there.
     pub(super) fn export_to(&mut self, workspace: &mut Workspace, file: PathBuf) {
         let options = self.export_options;
-        if let Err(error) = export::check_destination(&file, &workspace.guard()) {
+        if let Err(error) = export::check_destination(&file, &workspace.guard().forced(true)) {
             self.play_from = None;
             return self.fail(error);
         }
@@ -38,10 +38,10 @@ impl Flows {
         if self.play_from.is_some() {
             return self.go_on_playing(workspace);
         }
-        self.start_task(workspace, move |world, _, guard, progress| {
+        self.start_task(workspace, move |world, library, guard, progress| {
             Ok(with_report(
                 format!("Exported {}.", file.display()),
-                &export::export(world, &file, options, guard, progress)?,
+                &export::export(world, library, &file, options, guard, progress)?,
             ))
         });
     }
@@ -49,7 +49,8 @@ impl Flows {
     pub fn export_again(&mut self, workspace: &Workspace) {
         self.start_task(workspace, move |world, library, guard, progress| {
             let names = Vec::from_iter(world.scene.exports.iter().map(|export| export.file.as_str())).join(", ");
-            Ok(with_report(format!("Exported {names}."), &export::export_all(world, library, guard, progress)?))
+            let report = export::export_again(world, library, &world.scene.exports, guard, progress)?;
+            Ok(with_report(format!("Exported {names}."), &report))
         });
     }
 
@@ -70,9 +71,8 @@ impl Flows {
         };
         let Some(view) = self.play_from.take() else { return };
         self.start_task(workspace, move |world, library, guard, progress| {
-            let (file, options) = (library.locate(&remembered.file), (&remembered).into());
-            let report = export::export(world, &file, options, guard, progress)?;
-            export::play(&godot, &file, view)?;
+            let report = export::export_again(world, library, std::slice::from_ref(&remembered), guard, progress)?;
+            export::play(&godot, &library.locate(&remembered.file), view)?;
             Ok(with_report(
                 "Godot is starting: WASD to walk, click to look, Esc to free the mouse.".to_owned(),
                 &report,

@@ -55,8 +55,6 @@ pub struct Document {
     is_modified: bool,
     /// The file as it was when last read or written.
     pub on_disk: Fingerprint,
-    /// Saving would drop comments that the file has.
-    pub has_comments: bool,
 }
 
 pub fn starter_ground() -> Node {
@@ -68,19 +66,6 @@ pub fn starter_ground() -> Node {
 pub fn starter_camera() -> Node {
     Node::with("main", Kind::Camera(Camera { look_at: Some(DVec3::ZERO), ..Camera::new() }))
         .at(DVec3::new(3.0, 4.0, 7.0))
-}
-
-fn has_comments(text: &str) -> bool {
-    let (mut characters, mut is_in_string) = (text.chars().peekable(), false);
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' if is_in_string => _ = characters.next(),
-            '"' => is_in_string = !is_in_string,
-            '/' if !is_in_string && matches!(characters.peek(), Some('/' | '*')) => return true,
-            _ => {}
-        }
-    }
-    false
 }
 
 impl Document {
@@ -95,7 +80,6 @@ impl Document {
             undone: Vec::new(),
             gesture: None,
             is_modified: false,
-            has_comments: false,
         }
     }
 
@@ -107,15 +91,18 @@ impl Document {
         Self::new(scene, None)
     }
 
+    /// Whether the ground is still the plane that a new scene comes with, which nobody has asked for or built on.
+    pub fn has_only_starter_ground(&self) -> bool {
+        self.file.is_none() && self.scene.nodes == Self::starter().scene.nodes
+    }
+
     pub fn example(text: &str) -> Self {
         Self::new(scene::parse(text).expect("the examples are tested"), None)
     }
 
     /// `on_disk` is the file as it was when that work began.
     pub fn recovered(scene: Scene, file: Option<PathBuf>, on_disk: Fingerprint) -> Self {
-        let has_comments =
-            file.as_deref().and_then(|file| Self::open(file).ok()).is_some_and(|on_disk| on_disk.has_comments);
-        Self { saved: None, is_modified: true, has_comments, on_disk, ..Self::new(scene, file) }
+        Self { saved: None, is_modified: true, on_disk, ..Self::new(scene, file) }
     }
 
     pub fn open(file: &Path) -> Result<Self, Error> {
@@ -123,7 +110,7 @@ impl Document {
         let scene = scene::parse(&text).map_err(|cause| Error::in_file(file, cause))?;
         refuse_errors(file, &scene::validate(&scene))?;
         let file = files::resolved(&scene::home_of(&scene, file));
-        Ok(Self { on_disk, has_comments: has_comments(&text), ..Self::new(scene, Some(file)) })
+        Ok(Self { on_disk, ..Self::new(scene, Some(file)) })
     }
 
     pub fn scene(&self) -> &Scene {
@@ -230,7 +217,7 @@ impl Document {
         let Some(file) = self.file.clone() else { return Ok(()) };
         self.on_disk = fingerprint(&file);
         let fresh = Self::open(&file).inspect_err(|_| self.forget_saved())?;
-        (self.saved, self.has_comments) = (fresh.saved, fresh.has_comments);
+        self.saved = fresh.saved;
         self.commit();
         self.change("Reload", fresh.scene).map_err(Error::new)?;
         self.commit();
@@ -239,8 +226,6 @@ impl Document {
 
     /// The file no longer holds what was saved, and that has been noticed.
     pub fn forget_saved(&mut self) {
-        let on_disk = self.file.as_deref().and_then(|file| scene::read(file).ok());
-        self.has_comments = on_disk.as_deref().is_some_and(has_comments);
         (self.saved, self.is_modified, self.on_disk) = (None, true, self.file.as_deref().and_then(fingerprint));
     }
 
@@ -248,7 +233,8 @@ impl Document {
         self.file.as_deref().is_some_and(|file| fingerprint(file) != self.on_disk)
     }
 
-    /// A failure changes nothing. In another folder, asset paths are rewritten, those in the history too.
+    /// A failure changes nothing. In another folder, asset paths are rewritten, those in the history too. A copy
+    /// leaves the exports to its original.
     pub fn save_as(&mut self, file: &Path, guard: &files::Guard) -> Result<(), Error> {
         self.commit();
         let mut saved = Self {
@@ -256,24 +242,27 @@ impl Document {
             ..self.clone()
         };
         let (from, to) = (self.folder(), saved.folder());
-        if from != to {
-            let namer = Self::new(Scene::default(), saved.file.clone());
-            let steps = saved.done.iter_mut().chain(&mut saved.undone).map(|step| {
-                step.asset_paths.take();
-                &mut step.scene
-            });
-            for scene in steps.chain([&mut saved.scene]) {
+        let is_copy = self.file.as_deref().is_some_and(|own| own.exists() && files::real(own) != files::real(file));
+        let namer = Self::new(Scene::default(), saved.file.clone());
+        let steps = saved.done.iter_mut().chain(&mut saved.undone).map(|step| {
+            step.asset_paths.take();
+            &mut step.scene
+        });
+        for scene in steps.chain([&mut saved.scene]) {
+            if is_copy {
+                (scene.exports, scene.export_on_save) = Default::default();
+            }
+            if from != to {
                 for export in &mut scene.exports {
                     export.file = namer.path_from(&from, &export.file);
                 }
                 scene.change_asset_paths(|path| *path = namer.path_from(&from, path));
             }
         }
-        scene::save(&saved.scene, file, &guard.replacing_scenes(true))?;
+        scene::save(&saved.scene, file, &guard.forced(true))?;
         *self = Self {
             saved: Some(saved.scene.clone()),
             is_modified: false,
-            has_comments: false,
             on_disk: fingerprint(file),
             revision: self.revision + 1,
             ..saved

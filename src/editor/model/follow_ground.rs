@@ -4,14 +4,16 @@ use std::ops::Range;
 
 use glam::{DAffine3, DVec3};
 
-use crate::geometry::Cubic;
-use crate::scene::{Anchor, HandleMode, Trail, path};
+use crate::geometry::{Cubic, Segment};
+use crate::scene::{Anchor, Anchors, HandleMode, Trail, path};
 use crate::world::Solids;
 
 /// The share of `above` and `below` that the curve may use up.
 const SLACK: f64 = 0.6;
 const MOST_ADDED: usize = 64;
 const STEP: f64 = 0.25;
+/// In metres: how much longer an added anchor may make the way.
+const LONGEST_DETOUR: f64 = 0.05;
 /// A walker takes a step this high in its stride.
 const STAIR: f64 = 0.4;
 
@@ -51,6 +53,27 @@ fn worst_place(cubic: Cubic, trail: &Trail, ground: &Solids) -> Option<(f64, f64
         .map(|(_, i, floor)| (i as f64 / steps as f64, floor))
 }
 
+/// Of some segments, seen from above.
+fn level_length(anchors: &Anchors, closed: bool, segments: Range<usize>) -> f64 {
+    let level = |cubic: Cubic| Segment::new(Cubic(cubic.0.map(|point| point.with_y(0.0)))).length();
+    path::cubics_in(anchors, closed, segments).into_iter().map(level).sum()
+}
+
+/// None if its neighbours are not automatic, or if the way would change. Beside a cliff, automatic handles loop.
+fn with_automatic_anchor(trail: &Trail, segment: usize, t: f64, position: DVec3) -> Option<Anchors> {
+    let [before, after] = [segment, (segment + 1) % trail.anchors.len()].map(|end| trail.anchors[end]);
+    if before.mode != HandleMode::Auto || after.mode != HandleMode::Auto {
+        return None;
+    }
+    let mut anchors = trail.anchors.clone();
+    anchors
+        .insert(segment + 1, Anchor { pace: before.pace + (after.pace - before.pace) * t, ..Anchor::auto(position) });
+    let first = segment.saturating_sub(1);
+    let old = level_length(&trail.anchors, trail.closed, first..segment + 2);
+    let new = level_length(&anchors, trail.closed, first..segment + 3);
+    (new - old < LONGEST_DETOUR).then_some(anchors)
+}
+
 /// Mends `segments`, and gives the index of each anchor as it was added.
 pub fn follow_ground(
     trail: &mut Trail,
@@ -69,16 +92,38 @@ pub fn follow_ground(
             break;
         };
         let position = path::tidy(world_from_node.inverse().transform_point3(cubic.point(t).with_y(floor)));
-        if [segment, (segment + 1) % trail.anchors.len()].iter().all(|&end| trail.anchors[end].mode == HandleMode::Auto)
-        {
-            let [before, after] = [segment, (segment + 1) % trail.anchors.len()].map(|end| trail.anchors[end].pace);
-            trail.anchors.insert(segment + 1, Anchor { pace: before + (after - before) * t, ..Anchor::auto(position) });
-        } else {
-            let index = path::split(&mut trail.anchors, trail.closed, segment, t);
-            trail.anchors[index].position = position;
+        match with_automatic_anchor(trail, segment, t, position) {
+            Some(anchors) => trail.anchors = anchors,
+            None => {
+                let index = path::split(&mut trail.anchors, trail.closed, segment, t);
+                trail.anchors[index].position = position;
+            }
         }
         added.push(segment + 1);
         segments.end += 1;
     }
     added
+}
+
+#[test]
+fn anchors_along_the_side_of_a_ramp_leave_the_way_as_it_was_drawn() {
+    let world = crate::testing::world_of(&format!(
+        r#"nodes: [{}, (name: "ramp", position: (0, 1, 0), rotation: (0, 0, 20), kind: Object(shape: Box(size: (16, 5, 3)), ground: true))]"#,
+        crate::testing::FLOOR
+    ));
+    let mut rng = fastrand::Rng::with_seed(20);
+    for _ in 0..20 {
+        let mut trail = Trail::new(Anchors::new());
+        for x in [-4.0, 0.0, 3.0, 7.0] {
+            trail.anchors.push_back(Anchor::auto(DVec3::new(
+                x + rng.f64(),
+                3.0 * rng.f64(),
+                1.5 + 0.02 * (rng.f64() - 0.5),
+            )));
+            let count = trail.anchors.len();
+            follow_ground(&mut trail, count.saturating_sub(3)..count + 1, DAffine3::IDENTITY, &world.rooms[0].ground);
+        }
+        let length = level_length(&trail.anchors, false, 0..trail.anchors.len());
+        assert!(length < 12.5 && trail.anchors.len() < 30, "{length} m, {} anchors", trail.anchors.len());
+    }
 }

@@ -13,7 +13,6 @@ const HISTORY_BYTES: usize = 32 << 20;
 pub struct Handover {
     file: Option<PathBuf>,
     on_disk: Fingerprint,
-    has_comments: bool,
     scene: String,
     saved: Option<String>,
     /// Done and undone, each from the nearest on.
@@ -35,14 +34,7 @@ impl Handover {
         });
         let saved = document.saved.as_ref().map(scene::to_ron).transpose().map_err(Error::new)?;
         let scene = scene::to_ron(document.scene()).map_err(Error::new)?;
-        Ok(Self {
-            file: document.file,
-            on_disk: document.on_disk,
-            has_comments: document.has_comments,
-            scene,
-            saved,
-            history,
-        })
+        Ok(Self { file: document.file, on_disk: document.on_disk, scene, saved, history })
     }
 
     pub fn into_document(self) -> Result<Document, Error> {
@@ -58,7 +50,7 @@ impl Handover {
         (document.done, document.undone, document.saved) =
             (done?, undone?, self.saved.as_deref().map(parse).transpose()?);
         document.show(parse(&self.scene)?);
-        (document.on_disk, document.has_comments) = (self.on_disk, self.has_comments);
+        document.on_disk = self.on_disk;
         Ok(document)
     }
 }

@@ -98,7 +98,7 @@ fn after_random_edits_the_picture_and_the_world_are_those_of_a_fresh_load() {
             _ => _ = workspace.edit("Restyle", |scene| random_restyling(&mut rng, scene)),
         }
         session.settle();
-        scene::save(&session.scene(), &copy, &crate::files::Guard::default().replacing_scenes(true)).unwrap();
+        scene::save(&session.scene(), &copy, &crate::files::Guard::default().forced(true)).unwrap();
         let (fresh, editor) = (World::open(&copy).unwrap().0, session.editor());
         assert_eq!(facts(&editor.workspace.world), facts(&fresh), "edit {edit}");
 

@@ -98,16 +98,10 @@ fn a_missing_asset_is_a_placeholder_that_is_saved_relinked_and_reloaded() {
 fn a_scene_changed_on_disk_reloads_or_asks() {
     let folder = tempfile::tempdir().unwrap();
     let (mut session, file) = open(folder.path(), "");
-    crate::files::Guard::default()
-        .replacing_scenes(true)
-        .write(&file, br#"(version: 1, nodes: [(name: "first")])"#)
-        .unwrap();
+    crate::files::Guard::default().forced(true).write(&file, br#"(version: 1, nodes: [(name: "first")])"#).unwrap();
     session.wait_until(|editor| editor.workspace.scene().node("first").is_some());
     session.menu("Add", "Sphere");
-    crate::files::Guard::default()
-        .replacing_scenes(true)
-        .write(&file, br#"(version: 1, nodes: [(name: "second")])"#)
-        .unwrap();
+    crate::files::Guard::default().forced(true).write(&file, br#"(version: 1, nodes: [(name: "second")])"#).unwrap();
     session.wait_until(|editor| editor.flows.dialog.is_some());
     assert!(session.scene().node("sphere").is_some());
     session.press("Reload");
@@ -117,15 +111,14 @@ fn a_scene_changed_on_disk_reloads_or_asks() {
 }
 
 #[test]
-fn quitting_with_changes_and_saving_over_comments_ask_first() {
+fn quitting_with_changes_asks_first_and_saving_keeps_comments() {
     let folder = tempfile::tempdir().unwrap();
     let (mut session, file) = open(folder.path(), "// by hand");
     session.menu("Add", "Sphere");
     session.key(Modifiers::COMMAND, Key::Q);
-    session.press("Save");
-    assert!(session.shows("hand-written comments") && fs::read_to_string(&file).unwrap().contains("by hand"));
     assert!(!session.editor().window.is_closing);
-    session.press("Overwrite");
+    session.press("Save");
+    assert!(fs::read_to_string(&file).unwrap().contains("// by hand"));
     assert!(session.editor().window.is_closing && scene::load(&file).unwrap().node("sphere").is_some());
 }
 
@@ -269,4 +262,40 @@ fn a_path_on_another_systems_drive_survives_saving_elsewhere() {
     session.save_as(&folder.path().join("other/level.ron"));
     assert_eq!(scene::load(&folder.path().join("other/level.ron")).unwrap().asset_paths(), [path.to_owned()].into());
     assert!(session.workspace().problems[0].message.contains("another system"));
+}
+
+#[test]
+fn importing_ground_spares_a_plane_that_was_saved_or_built_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let [mut saved, mut built_on] = [(); 2].map(|()| Session::new(Document::starter()));
+    saved.save_as(&folder.path().join("level.ron"));
+    built_on.menu("Add", "Box");
+    for mut session in [saved, built_on] {
+        session.key(Modifiers::COMMAND, Key::I);
+        session.enter(written(folder.path(), "town.obj", TOWN).to_str().unwrap());
+        session.press("Import");
+        assert!(session.scene().node("town").unwrap().kind.is_ground() && session.scene().node("ground").is_some());
+    }
+}
+
+#[test]
+fn keys_that_arrive_in_one_frame_with_tabs_reach_their_fields() {
+    let mut session = Session::with_nodes(r#"(name: "crate", kind: Object(shape: Box(size: (1, 1, 1))))"#);
+    session.press("crate");
+    session.press("Position");
+    let key = |key| {
+        [true, false].map(|pressed| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        })
+    };
+    for (text, end) in [("0.25", Key::Tab), ("-1.5", Key::Tab), ("12", Key::Enter)] {
+        let typed = text.chars().map(|character| egui::Event::Text(character.to_string()));
+        session.harness.input_mut().events.extend(typed.chain(key(end)));
+    }
+    session.harness.run_steps(12);
+    assert_eq!(session.position("crate"), glam::DVec3::new(0.25, -1.5, 12.0));
 }

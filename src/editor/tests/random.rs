@@ -6,10 +6,10 @@ use super::{Document, Session};
 use crate::editor::actions::Action;
 use crate::editor::actions::Dock;
 use crate::editor::actions::Tab;
-use crate::editor::model::{Primitive, Workspace, edits};
+use crate::editor::model::{Primitive, edits};
 use crate::editor::tools::Tool;
 use crate::render::Pass;
-use crate::scene::{self, DrawnPath, Prefab, PrefabShape};
+use crate::scene;
 use crate::testing::EVERY_FIELD;
 
 fn random_action(rng: &mut fastrand::Rng, node: Option<String>) -> Action {
@@ -102,14 +102,6 @@ fn act(rng: &mut fastrand::Rng, session: &mut Session) {
     session.harness.run_steps(2);
 }
 
-/// Copies of linked portals see each other, and the soft prints of a giant foot all reach every tile.
-fn is_slow_without_a_gpu(workspace: &Workspace) -> bool {
-    let is_giant = |path: &DrawnPath| path.anchors.iter().any(|anchor| anchor.position.length() > 3.0);
-    let has_giant =
-        |prefab: &Prefab| matches!(&prefab.shape, PrefabShape::Drawn { paths } if paths.iter().any(is_giant));
-    workspace.world.portals.len() > 6 || workspace.scene().prefabs.values().any(has_giant)
-}
-
 #[test]
 fn after_a_thousand_random_actions_undoing_everything_restores_the_first_scene() {
     let seed = std::env::var("STENCILFOOT_SEED").map_or(13, |seed| seed.parse().unwrap());
@@ -119,9 +111,6 @@ fn after_a_thousand_random_actions_undoing_everything_restores_the_first_scene()
         // The finished picture takes many samples, and software Vulkan is slow.
         session.editor().viewport.options.pass = if number % 10 == 0 { Pass::Color } else { Pass::Depth };
         act(&mut rng, &mut session);
-        if is_slow_without_a_gpu(session.workspace()) {
-            session.editor().perform(Action::Undo);
-        }
     }
     let (last, steps) = (session.scene(), session.steps().len());
     assert!(steps > 150, "only {steps} actions changed the scene");

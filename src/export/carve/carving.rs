@@ -28,8 +28,9 @@ pub struct NewVertex {
     pub weights: Vec3,
     /// Of a wall or a floor.
     pub normal: Option<Vec3>,
-    /// Multiplies the colour.
+    /// The colour is multiplied by the first, and then the second is added.
     pub shade: Vec3,
+    pub paint: Vec3,
 }
 
 /// Of a point's shadow on a triangle, cast along `direction`.
@@ -40,7 +41,10 @@ pub(super) fn weights([a, b, c]: Triangle, point: DVec3, direction: DVec3) -> DV
 
 /// Near zero, single precision would keep the last bits in which neighbours differ.
 fn rounded(point: DVec3) -> DVec3 {
-    (point * 16_777_216.0 + 0.123).floor() / 16_777_216.0
+    const STEPS_PER_METRE: f64 = (1 << 24) as f64;
+    /// Of a step. Round numbers, which levels are full of, must not lie where the rounding tips over.
+    const OFFSET: f64 = 0.123;
+    (point * STEPS_PER_METRE + OFFSET).floor() / STEPS_PER_METRE
 }
 
 impl Carving {
@@ -78,6 +82,7 @@ impl Carving {
                     weights: weights(corners, position, (b - a).cross(c - a)).as_vec3(),
                     normal: None,
                     shade: Vec3::ONE,
+                    paint: Vec3::ZERO,
                 }),
             }
         });
@@ -103,6 +108,7 @@ impl Carving {
                 weights: weights.as_vec3(),
                 normal: Some(normal),
                 shade: Vec3::splat(pressed(sunk)),
+                paint: Vec3::ZERO,
             })
         });
     }

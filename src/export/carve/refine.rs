@@ -10,10 +10,12 @@ use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
 use super::section::Triangle;
 use crate::geometry::Bounds;
-use crate::world::relief::{Relief, Sample};
+use crate::world::relief::{Imprint, Mark, Relief, Sample};
 
 /// In metres. Longer sides near a mark are halved, so that the work is local and can be shared out.
 const LONGEST_SIDE: f64 = 0.9;
+/// In metres. A wider mark is looked at with as many samples across it as one of this width.
+const WIDEST_FINE_MARK: f64 = 1.0;
 /// Untouched ground must not take on more of a print's slope or colour than this, or it would show streaks.
 const STRAY_SLOPE: f32 = 0.1;
 const STRAY_COLOR: f32 = 0.3;
@@ -37,6 +39,16 @@ pub struct Refiner<'a> {
     pub relief: &'a Relief<'a>,
     /// In metres.
     pub tolerance: f64,
+    /// Of the finest mark in the relief.
+    coarseness: f64,
+}
+
+/// How many times further apart than usual a mark's samples are.
+pub fn coarseness(imprint: &Imprint, mark: &Mark) -> f64 {
+    let [a, b, c, _] = mark.corners(imprint, 0.0);
+    // A groove goes on beyond its ends.
+    let length = if imprint.field.is_some() { a.distance(c) } else { f32::MAX };
+    (f64::from(a.distance(b).min(length)) / WIDEST_FINE_MARK).max(1.0)
 }
 
 struct Vertex {
@@ -128,16 +140,21 @@ impl Grid {
     }
 }
 
-impl Refiner<'_> {
+impl<'a> Refiner<'a> {
+    pub fn new(relief: &'a Relief<'a>, tolerance: f64) -> Self {
+        let each = relief.marks_in(relief.bounds).map(|(imprint, mark)| coarseness(imprint, mark));
+        Self { relief, tolerance, coarseness: each.reduce(f64::min).unwrap_or(1.0) }
+    }
+
     fn spacing(&self) -> f64 {
-        (0.9 * self.tolerance).clamp(0.0005, 0.004)
+        (0.9 * self.tolerance).clamp(0.0005, 0.004) * self.coarseness
     }
 
     /// The height and the colour of a sample, each in its own tolerance.
     fn measures(&self, sample: Sample) -> Vec4 {
         let of_color = 0.13 * (self.tolerance as f32 / 0.0015).powf(0.8);
         let color = (sample.paint * 1.5 - sample.cover) / of_color;
-        Vec4::new(sample.height() / self.tolerance as f32, color.x, color.y, color.z)
+        Vec4::new(sample.height() / (self.tolerance * self.coarseness.sqrt()) as f32, color.x, color.y, color.z)
     }
 
     pub fn point(&self, ground: DVec3) -> Point {
@@ -153,12 +170,14 @@ impl Refiner<'_> {
 
     fn is_halved(&self, [from, to]: [DVec3; 2]) -> bool {
         let length = from.distance(to);
-        length > LONGEST_SIDE && self.relief.touches(Bounds::around([from, to]).grown(length / 2.0))
+        let mut near = self.relief.marks_in(Bounds::around([from, to]).grown(length / 2.0));
+        length > LONGEST_SIDE && near.any(|(imprint, mark)| length > LONGEST_SIDE * coarseness(imprint, mark))
     }
 
     /// For work among those points.
     pub fn locally<T>(&self, points: &[DVec3], work: impl FnOnce(&Refiner) -> T) -> T {
-        work(&Refiner { relief: &self.relief.within(Bounds::around(points.iter().copied()).grown(0.005)), ..*self })
+        let relief = self.relief.within(Bounds::around(points.iter().copied()).grown(0.005));
+        work(&Refiner::new(&relief, self.tolerance))
     }
 
     /// The points of a side in order, from its first end up to but without its last.
@@ -181,7 +200,7 @@ impl Refiner<'_> {
         if self.relief.bounds.is_empty() {
             return Vec::new();
         }
-        let count = (from.distance(to).min(LONGEST_SIDE) / self.spacing()).ceil().max(1.0) as usize;
+        let count = (from.distance(to).min(LONGEST_SIDE * self.coarseness) / self.spacing()).ceil().max(1.0) as usize;
         let points = Vec::from_iter((0..=count).map(|index| self.point(from.lerp(to, index as f64 / count as f64))));
         let (mut kept, mut spans) = (Vec::new(), vec![(0, count)]);
         while let Some((first, last)) = spans.pop() {

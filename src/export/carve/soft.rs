@@ -7,13 +7,12 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::carving::{Carving, NewVertex, weights};
-use super::refine::{Point, Refined, Refiner, bits};
+use super::refine::{Point, Refined, Refiner, bits, coarseness};
 use crate::Error;
-use crate::export::looks::tint_in;
 use crate::geometry::Bounds;
 use crate::progress::Progress;
-use crate::scene::limits;
-use crate::world::relief::{Marks, Relief};
+use crate::scene::{Kind, limits};
+use crate::world::relief::{Mark, Marks, Relief};
 use crate::world::{NodeId, Piece, Solids, World};
 
 /// For each square metre of marks at a tolerance of 1 mm, roughly.
@@ -22,20 +21,40 @@ const TRIANGLES: f64 = 30_000.0;
 /// A piece of the world, and one of its triangles.
 type TriangleId = (usize, u32);
 
-fn refuse_too_many(marks: &[(NodeId, &Arc<Marks>)], tolerance: f64) -> Result<(), Error> {
-    let area = |marks: &Marks| {
-        let strips = marks.list.iter().map(|mark| mark.corners(&marks.imprint, 0.0));
-        strips.map(|[a, b, c, _]| f64::from((b - a).perp_dot(c - a).abs())).sum::<f64>()
+fn refuse_too_many(world: &World, marks: &[(NodeId, &Arc<Marks>)], tolerance: f64) -> Result<(), Error> {
+    let triangles = |marks: &Marks| {
+        let area = |mark: &Mark| {
+            let [a, b, c, _] = mark.corners(&marks.imprint, 0.0).map(|corner| corner.as_dvec2());
+            (b - a).perp_dot(c - a).abs() / coarseness(&marks.imprint, mark).powi(2)
+        };
+        marks.list.iter().map(area).sum::<f64>() * TRIANGLES * 0.001 / tolerance.min(0.01)
     };
-    let estimate = marks.iter().map(|(_, marks)| area(marks)).sum::<f64>() * TRIANGLES * 0.001 / tolerance.min(0.01);
-    if estimate <= limits::RELIEF_TRIANGLES as f64 {
+    let estimate: f64 = marks.iter().map(|(_, marks)| triangles(marks)).sum();
+    let limit = limits::RELIEF_TRIANGLES as f64;
+    if estimate <= limit {
         return Ok(());
     }
+    let tracks = marks.iter().filter(|(node, _)| matches!(world.nodes[*node].node.kind, Kind::Track(_)));
+    // Tracks are carved in every mode.
+    let advice = if tracks.map(|(_, marks)| triangles(marks)).sum::<f64>() <= limit {
+        "export fewer, or export prints as stencil holes"
+    } else {
+        "or make the tracks shorter or narrower"
+    };
     Err(Error::new(format!(
-        "carving the soft prints and tracks would take about {:.0} million triangles, and the limit is {} million; raise the tolerance, export fewer, or export prints as stencil holes",
+        "carving the soft prints and tracks would take about {:.0} million triangles, and the limit is {} million; raise the tolerance, {advice}",
         estimate / 1e6,
         limits::RELIEF_TRIANGLES / 1_000_000
     )))
+}
+
+/// A warning for each node whose marks are so wide that they may stray by more than the tolerance.
+fn coarse_ones(world: &World, marks: &[(NodeId, &Arc<Marks>)]) -> Vec<String> {
+    let is_coarse = |marks: &Marks| marks.list.iter().any(|mark| coarseness(&marks.imprint, mark) > 2.0);
+    let nodes = BTreeSet::from_iter(marks.iter().filter(|(_, marks)| is_coarse(marks)).map(|(node, _)| *node));
+    let warning =
+        |node| format!("node \"{}\": marks this wide are carved without their finest detail", world.name(node));
+    nodes.into_iter().map(warning).collect()
 }
 
 /// Whether feet would press it. A sheet that is wound upside down is a floor too, but an underside is not.
@@ -46,13 +65,12 @@ fn is_floor(piece: &Piece, triangle: u32, ground: &Solids) -> bool {
     rise > 0.05 || (rise < -0.05 && ground.cast(over, DVec3::Y, 1e4, |_| true).is_none())
 }
 
-/// With whether a tint is lighter than a vertex colour can make that ground.
-fn carving_of(piece: &Piece, triangle: u32, refined: &Refined, is_floor: bool) -> (Carving, bool) {
+fn carving_of(piece: &Piece, triangle: u32, refined: &Refined, is_floor: bool) -> Carving {
     let (solid, mesh) = (&piece.solid, &piece.solid.mesh);
     let (to_mesh, in_world, own) =
         (solid.world_from_mesh.matrix3.inverse(), solid.corners(triangle), mesh.triangles[triangle as usize]);
     let corners @ [a, b, c] = mesh.corners(triangle);
-    let (mut carving, mut is_too_light) = (Carving { gone: vec![triangle], ..Carving::default() }, false);
+    let mut carving = Carving { gone: vec![triangle], ..Carving::default() };
     let mut number = |point: &Point| {
         let corner = in_world.iter().position(|corner| *corner == point.ground);
         if let Some(corner) = corner.filter(|_| !point.is_changed()) {
@@ -70,20 +88,22 @@ fn carving_of(piece: &Piece, triangle: u32, refined: &Refined, is_floor: bool) -
             let tilted = point.normal(to_mesh.mul_transpose_vec3(smooth.as_dvec3()).normalize_or(DVec3::Y).as_vec3());
             solid.world_from_mesh.matrix3.mul_transpose_vec3(tilted.as_dvec3()).normalize().as_vec3()
         });
-        let mut shade = if is_floor { 1.0 - point.sample.cover } else { Vec3::ONE };
-        if is_floor && point.sample.paint != Vec3::ZERO {
-            let albedo = (piece.material.color.truncate() * tint_in(piece, triangle, weights)).max(Vec3::splat(1e-3));
-            shade = point.sample.painted(albedo) / albedo;
-            is_too_light |= (point.sample.painted(albedo) - albedo).max_element() > 0.1;
-        }
+        let color = if is_floor { point.sample } else { Default::default() };
         let position = uncut + to_mesh.y_axis * f64::from(point.sample.height());
-        carving.vertices.push(NewVertex { position, triangle, weights, normal, shade });
+        carving.vertices.push(NewVertex {
+            position,
+            triangle,
+            weights,
+            normal,
+            shade: 1.0 - color.cover,
+            paint: color.paint,
+        });
         (mesh.positions.len() + carving.vertices.len() - 1) as u32
     };
     let numbers = Vec::from_iter(refined.points.iter().map(&mut number));
     carving.triangles =
         refined.triangles.iter().map(|triangle| triangle.map(|corner| numbers[corner as usize])).collect();
-    (carving, is_too_light)
+    carving
 }
 
 /// The corners and the sides of the triangles that were pressed.
@@ -124,16 +144,14 @@ impl Seams {
 }
 
 /// One object's ground. Its pieces may share sides, as the top and the walls of a plinth do.
-fn press_object(
-    world: &World,
-    node: NodeId,
-    refiner: &Refiner,
-    progress: &Progress,
-) -> BTreeMap<TriangleId, (Carving, bool)> {
+fn press_object(world: &World, node: NodeId, refiner: &Refiner, progress: &Progress) -> BTreeMap<TriangleId, Carving> {
     let (pieces, ground) = (world.nodes[node].pieces.clone(), &world.rooms[world.nodes[node].room].ground);
     let near = |wanted: &(dyn Fn(Bounds) -> bool + Sync)| {
-        let solids =
-            pieces.clone().map(|piece| (piece, &world.pieces[piece].solid)).filter(|(_, solid)| wanted(solid.bounds));
+        let solids = pieces
+            .clone()
+            .filter(|&piece| world.pieces[piece].ground)
+            .map(|piece| (piece, &world.pieces[piece].solid))
+            .filter(|(_, solid)| wanted(solid.bounds));
         Vec::from_iter(
             solids.flat_map(|(piece, solid)| solid.candidates(wanted).map(move |triangle| (piece, triangle))),
         )
@@ -172,8 +190,8 @@ pub fn press(
     tolerance: f64,
     progress: &Progress,
 ) -> Result<(BTreeMap<usize, Carving>, Vec<String>), Error> {
-    refuse_too_many(marks, tolerance)?;
-    let (mut carvings, mut warnings) = (BTreeMap::<usize, Carving>::new(), Vec::new());
+    refuse_too_many(world, marks, tolerance)?;
+    let mut carvings = BTreeMap::<usize, Carving>::new();
     for room in BTreeSet::from_iter(marks.iter().map(|(node, _)| world.nodes[*node].room)) {
         let relief =
             Relief::new(marks.iter().filter(|(node, _)| world.nodes[*node].room == room).map(|(_, marks)| &***marks));
@@ -186,18 +204,12 @@ pub fn press(
             {
                 continue;
             }
-            let pressed = press_object(world, node, &Refiner { relief: &relief, tolerance }, progress);
+            let pressed = press_object(world, node, &Refiner::new(&relief, tolerance), progress);
             progress.reach(0.4 * node as f64 / world.nodes.len() as f64)?;
-            if pressed.values().any(|(_, is_too_light)| *is_too_light) {
-                warnings.push(format!(
-                    "node \"{}\": a tint is lighter than this ground, and vertex colours can only darken it",
-                    world.name(node)
-                ));
-            }
-            for ((piece, _), (part, _)) in pressed {
+            for ((piece, _), part) in pressed {
                 carvings.entry(piece).or_default().append(part, world.pieces[piece].solid.mesh.positions.len());
             }
         }
     }
-    Ok((carvings, warnings))
+    Ok((carvings, coarse_ones(world, marks)))
 }

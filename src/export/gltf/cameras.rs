@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::file::GltfFile;
+use super::file::{Flavor, GltfFile};
+use super::godot_names::remove_hints;
 use super::links::{ANIMATIONS, CAMERAS, NODES};
 use super::nodes::{append, origin_near, placed};
 use crate::world::{Lens, NodeId, World, frame_times};
@@ -48,7 +49,11 @@ pub fn lens(file: &mut GltfFile, world: &World, id: NodeId) -> Option<usize> {
         let samplers = paths.map(|path| json!({ "input": input, "output": file.track(&keys, path) }));
         let channels =
             [0, 1].map(|sampler| json!({ "sampler": sampler, "target": { "node": node, "path": paths[sampler] } }));
-        file.push(ANIMATIONS, json!({ "name": name, "samplers": samplers, "channels": channels }));
+        let mut animation = json!({ "name": name, "samplers": samplers, "channels": channels });
+        if file.flavor == Flavor::Godot {
+            remove_hints(&mut animation);
+        }
+        file.push(ANIMATIONS, animation);
     }
     if origin == glam::DAffine3::IDENTITY {
         return Some(node);

@@ -11,15 +11,16 @@ use super::links::{
     each_link,
 };
 use super::materials::{Restyling, common_picture};
+use super::paint;
 use crate::export::carve::Carving;
-use crate::geometry::MeshData;
 use crate::import::gltf::extensions::names;
 use crate::import::gltf::json::{animated_node, entries, index, list};
 use crate::import::gltf::{AccessorCache, Source, has_triangles};
 use crate::import::{Result, refuse};
+use crate::world::Piece;
 
-/// A primitive that is written anew: the mesh that was imported from it, and what is cut into that.
-pub type Rewrite<'a> = (usize, &'a MeshData, Option<&'a Carving>);
+/// A primitive that is written anew: the piece that was imported from it, and what is cut into that.
+pub type Rewrite<'a> = (usize, &'a Piece, Option<&'a Carving>);
 
 pub struct Copier<'a> {
     pub source: &'a Source,
@@ -230,16 +231,19 @@ impl<'a> Copier<'a> {
         remove_extension(&mut mesh, "EXT_mesh_manifold");
         for (place, primitive) in mesh["primitives"].as_array_mut().into_iter().flatten().enumerate() {
             let (rewrite, mut replacement) = (rewrites.iter().find(|rewrite| rewrite.0 == place), Some(json!({})));
-            let needs_normals =
-                file.flavor == Flavor::Godot && has_triangles(primitive) && primitive["attributes"]["NORMAL"].is_null();
-            if rewrite.is_some() || needs_normals || !primitive["extensions"]["KHR_draco_mesh_compression"].is_null() {
+            // Godot gives a mesh with no normals one all over, and draws no fans.
+            let is_misread =
+                primitive["attributes"]["NORMAL"].is_null() || index(&primitive["mode"]).is_some_and(|mode| mode > 4);
+            let is_for_godot = file.flavor == Flavor::Godot && has_triangles(primitive) && is_misread;
+            let mut tinted = None;
+            if rewrite.is_some() || is_for_godot || !primitive["extensions"]["KHR_draco_mesh_compression"].is_null() {
                 let mut geometry = Geometry::of_primitive(self.source, primitive, &mut self.accessors)?;
-                if let Some(&(_, posed, carving)) = rewrite {
+                if let Some(&(_, piece, carving)) = rewrite {
                     if restyling.is_some_and(|restyling| restyling.texture.is_some()) {
-                        geometry.ensure_uvs(posed);
+                        geometry.ensure_uvs(&piece.solid.mesh);
                     }
                     if let Some(carving) = carving {
-                        geometry.carve(carving, posed);
+                        (geometry, tinted) = paint::carved(geometry, carving, piece);
                     }
                 }
                 replacement = geometry.write(file);
@@ -248,20 +252,29 @@ impl<'a> Copier<'a> {
                     remove(primitive, name);
                 }
             }
-            if let Some((replacement, restyling)) = replacement.as_mut().zip(restyling)
-                && let Some(material) = self.restyled(file, index(&primitive["material"]), restyling)?
-            {
+            let restyled = restyling.map(|restyling| self.restyled(file, index(&primitive["material"]), restyling));
+            let restyled = restyled.transpose()?.flatten();
+            if restyled.is_some() {
                 remove(primitive, "material");
-                replacement["material"] = material.into();
             }
-            replacements.push(replacement);
+            replacements.push((replacement, tinted.and_then(|tinted| tinted.write(file)), restyled));
         }
         self.relink_shared(file, MESHES, &mut mesh)?;
         let Some(primitives) = mesh["primitives"].as_array_mut() else { return Ok(None) };
-        let mut replacements = replacements.into_iter();
-        primitives.retain_mut(|primitive| {
-            replacements.next().flatten().is_some_and(|replacement| merge(primitive, &replacement))
-        });
+        for (mut primitive, (replacement, tinted, restyled)) in std::mem::take(primitives).into_iter().zip(replacements)
+        {
+            if let Some(material) = restyled {
+                primitive["material"] = material.into();
+            }
+            let tinted = tinted.map(|mut tinted| {
+                tinted["material"] = file.whitened(&primitive["material"]).into();
+                tinted
+            });
+            primitives.extend(
+                replacement.is_some_and(|replacement| merge(&mut primitive, &replacement)).then_some(primitive),
+            );
+            primitives.extend(tinted);
+        }
         Ok(if primitives.is_empty() { None } else { Some(self.list(file, MESHES, at, mesh)) })
     }
 
@@ -317,7 +330,10 @@ impl<'a> Copier<'a> {
         self.relink_shared(file, "/asset", &mut asset)?;
         // Model sites keep the author and the licence here, so no file's may give way to another's.
         if !merge(&mut file.root["asset"], &asset) && file.root["asset"]["extras"].is_object() {
-            file.root["asset"]["extras"]["stencilfoot"]["sources"][self.name] = asset["extras"].take();
+            let sources = &mut file.root["asset"]["extras"]["stencilfoot"]["sources"];
+            let own_name = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            let name = crate::scene::unused_name(own_name, |name| sources.get(name).is_some());
+            sources[name] = asset["extras"].take();
         }
         if !merge(&mut file.root, &rest) {
             file.warnings.insert(format!(

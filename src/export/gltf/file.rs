@@ -1,6 +1,6 @@
 //! The lists and the buffer of a glTF file. What is equal is written once.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 use super::links::{ACCESSORS, IMAGES, VIEWS};
 use crate::Error;
 use crate::geometry::Revision;
-use crate::import::gltf::{Component, Values};
+use crate::import::gltf::json::index;
+use crate::import::gltf::{Component, Values, glb};
 
 /// What a view's bytes are for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,6 +33,7 @@ pub enum Flavor {
 #[derive(Default)]
 pub struct GltfFile {
     pub flavor: Flavor,
+    origin: Option<String>,
     /// By JSON pointer.
     pub lists: BTreeMap<&'static str, Vec<Value>>,
     /// All but the lists.
@@ -43,6 +45,8 @@ pub struct GltfFile {
     pub warnings: BTreeSet<String>,
     /// The image of each texture that is not from a glTF file.
     pub pictures: HashMap<Revision, Option<usize>>,
+    /// The nodes whose names are meant as hints for Godot.
+    pub hinted: HashSet<usize>,
     buffer: Vec<u8>,
     views: HashMap<(u64, String), (Range<usize>, usize)>,
     images: HashMap<usize, usize>,
@@ -78,8 +82,8 @@ pub fn remove_extension(item: &mut Value, name: &str) {
 }
 
 impl GltfFile {
-    pub fn new(flavor: Flavor) -> Self {
-        Self { flavor, ..Self::default() }
+    pub fn new(flavor: Flavor, origin: Option<String>) -> Self {
+        Self { flavor, origin, ..Self::default() }
     }
 
     pub fn push(&mut self, list: &'static str, item: Value) -> usize {
@@ -90,6 +94,23 @@ impl GltfFile {
 
     pub fn item(&mut self, list: &'static str, index: usize) -> &mut Value {
         &mut self.lists.entry(list).or_default()[index]
+    }
+
+    /// Null where `place` names nothing.
+    pub fn get(&self, list: &'static str, place: &Value) -> &Value {
+        self.lists.get(list).zip(index(place)).and_then(|(items, place)| items.get(place)).unwrap_or(&Value::Null)
+    }
+
+    /// The bytes of the view that an accessor or an image names.
+    pub fn bytes_of(&self, holder: &Value) -> Option<&[u8]> {
+        let view = self.get(VIEWS, &holder["bufferView"]);
+        self.buffer.get(index(&view["byteOffset"])?..)?.get(..index(&view["byteLength"])?)
+    }
+
+    pub fn read(&self, accessor: &Value) -> Option<Values> {
+        let accessor = self.get(ACCESSORS, accessor);
+        let stride = index(&self.get(VIEWS, &accessor["bufferView"])["byteStride"]);
+        Values::decode(accessor, self.bytes_of(accessor)?, stride).ok()
     }
 
     /// The same item is listed once.
@@ -192,7 +213,9 @@ impl GltfFile {
     pub fn finish(mut self) -> Result<Vec<u8>, Error> {
         let is_binary = self.flavor != Flavor::Text;
         if self.buffer.len() > u32::MAX as usize / 2 {
-            return Err(Error::new("the export would pass the limit of 2 GiB; use --holes stencil, or fewer prints"));
+            return Err(Error::new(
+                "the export would pass the limit of 2 GiB; export fewer prints or tracks, or a smaller level",
+            ));
         }
         if !self.buffer.is_empty() {
             let mut buffer = json!({ "byteLength": self.buffer.len() });
@@ -202,7 +225,8 @@ impl GltfFile {
             }
             self.push("/buffers", buffer);
         }
-        let mut root = json!({ "asset": { "version": "2.0", "generator": "Stencilfoot" }, "scene": 0 });
+        let generator = self.origin.map_or("Stencilfoot".to_owned(), |origin| format!("Stencilfoot ({origin})"));
+        let mut root = json!({ "asset": { "version": "2.0", "generator": generator }, "scene": 0 });
         if !self.copyrights.is_empty() {
             root["asset"]["copyright"] = self.copyrights.join("; ").into();
         }
@@ -224,9 +248,6 @@ impl GltfFile {
         if !is_binary {
             return Ok(text);
         }
-        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-        gltf::Glb { header, json: text.into(), bin: (!self.buffer.is_empty()).then(|| self.buffer.into()) }
-            .to_vec()
-            .map_err(Error::new)
+        glb(text, (!self.buffer.is_empty()).then_some(self.buffer)).map_err(Error::new)
     }
 }

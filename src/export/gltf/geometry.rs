@@ -10,6 +10,9 @@ use crate::import;
 use crate::import::gltf::json::{entries, index, list};
 use crate::import::gltf::{AccessorCache, Component, Primitive, Source, Values, renumber};
 
+/// An attribute that only carving knows: the colour that is added.
+pub const PAINT: &str = "paint";
+
 type Attributes = Vec<(String, Values)>;
 
 pub struct Geometry {
@@ -97,12 +100,26 @@ impl Geometry {
         self.attributes.iter_mut().find(|(known, _)| known == name).map(|(_, values)| values)
     }
 
+    /// Adds an attribute that it lacks.
+    pub fn ensure<T: bytemuck::Pod>(&mut self, name: &str, vectors: &[T]) {
+        if self.get(name).is_none() {
+            self.attributes.extend(floats(name, vectors));
+        }
+    }
+
+    pub fn take(&mut self, name: &str) -> Option<Values> {
+        self.attributes.extract_if(.., |(known, _)| known == name).next().map(|(_, values)| values)
+    }
+
+    /// The same vertices.
+    pub fn with_triangles(&self, triangles: Vec<[u32; 3]>) -> Self {
+        Self { attributes: self.attributes.clone(), targets: self.targets.clone(), triangles }
+    }
+
     /// A material with a texture needs some.
     pub fn ensure_uvs(&mut self, mesh: &MeshData) {
-        if self.get("TEXCOORD_0").is_none() {
-            let uvs = (0..mesh.positions.len()).map(|vertex| mesh.uvs.get(vertex).copied().unwrap_or_default());
-            self.attributes.extend(floats("TEXCOORD_0", &Vec::from_iter(uvs)));
-        }
+        let uvs = (0..mesh.positions.len()).map(|vertex| mesh.uvs.get(vertex).copied().unwrap_or_default());
+        self.ensure("TEXCOORD_0", &Vec::from_iter(uvs));
     }
 
     /// `posed` is the mesh that was carved. A skin or morph weights may have moved it from where these vertices are.
@@ -130,6 +147,9 @@ impl Geometry {
         self.change("COLOR_0", own, |new, color| {
             (color * carving.vertices[new].shade.extend(1.0)).clamp(Vec4::ZERO, Vec4::ONE)
         });
+        self.change(PAINT, own, |new, paint| {
+            (paint.xyz() * carving.vertices[new].shade + carving.vertices[new].paint).extend(1.0)
+        });
         let normals = self.get("NORMAL").cloned();
         self.change("TANGENT", own, |new, tangent| {
             let Some(normal) = normals.as_ref().and_then(|normals| normals.vector(own + new).xyz().try_normalize())
@@ -148,7 +168,7 @@ impl Geometry {
     }
 
     /// Changes an attribute from vertex `first` on. Those are counted from 0 for `changed`.
-    fn change(&mut self, name: &str, first: usize, changed: impl Fn(usize, Vec4) -> Vec4) {
+    pub fn change(&mut self, name: &str, first: usize, changed: impl Fn(usize, Vec4) -> Vec4) {
         let Some(values) = self.get_mut(name).filter(|values| values.width <= 4) else { return };
         for (vertex, width) in (first..values.count()).zip(std::iter::repeat(values.width)) {
             let vector = changed(vertex - first, values.vector(vertex)).to_array();

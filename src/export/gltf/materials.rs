@@ -6,7 +6,8 @@ use glam::{Affine2, DVec2, DVec4};
 use image::ImageFormat;
 use serde_json::{Value, json};
 
-use super::file::{GltfFile, remove};
+use super::file::{Flavor, GltfFile, remove};
+use super::godot_names::remove_hints;
 use super::links::{MATERIALS, SAMPLERS, TEXTURES, retain_textures};
 use crate::import::gltf::color_place;
 use crate::import::gltf::json::{numbers, uv_set};
@@ -92,10 +93,25 @@ impl GltfFile {
         if material.unlit {
             self.extend(&mut item, "KHR_materials_unlit", json!({}));
         }
+        if self.flavor == Flavor::Godot {
+            remove_hints(&mut item);
+        }
         if let Some(extras) = extras {
             item["extras"] = json!({ "stencilfoot": extras });
         }
         self.shared(MATERIALS, item)
+    }
+
+    /// One of the file's materials in plain white, for triangles whose vertices hold all their colour.
+    pub fn whitened(&mut self, place: &Value) -> usize {
+        let mut material = self.get(MATERIALS, place).clone();
+        let (place, factor, slot) = color_place(&material);
+        if let Some(pbr) = material.pointer_mut(&place) {
+            pbr[factor] = json!(DVec4::from(numbers(&pbr[factor], [1.0; 4])).max(DVec4::ONE.with_w(0.0)));
+            remove(pbr, slot);
+        }
+        material["name"] = format!("{} tinted", material["name"].as_str().unwrap_or("default")).into();
+        self.shared(MATERIALS, material)
     }
 }
 

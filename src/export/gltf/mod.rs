@@ -5,15 +5,19 @@ mod collision;
 mod copier;
 mod file;
 mod geometry;
+mod godot_names;
+mod godot_textures;
 mod links;
 mod materials;
 mod nodes;
 mod objects;
+mod paint;
 mod placement;
 mod prints;
+mod proxies;
 mod scene;
 
-pub use self::file::Flavor;
+pub use self::file::{Flavor, GltfFile};
 #[cfg(test)]
 pub use self::geometry::Geometry;
 pub use self::scene::write;

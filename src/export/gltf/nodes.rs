@@ -4,6 +4,7 @@ use glam::{DAffine3, DVec3};
 use serde_json::{Value, json};
 
 use super::file::{GltfFile, remove};
+use crate::import::gltf::json::entries;
 
 /// glTF allows no empty lists.
 pub fn append(item: &mut Value, name: &str, more: impl IntoIterator<Item = usize>) {
@@ -15,10 +16,20 @@ pub fn append(item: &mut Value, name: &str, more: impl IntoIterator<Item = usize
     }
 }
 
-/// Extras that are not an object have no room for more, and stay as they are.
-pub fn set_extras(item: &mut Value, extras: Value) {
+/// Into `extras.stencilfoot`. Extras that are not an object have no room for more, and stay as they are.
+pub fn add_extra(item: &mut Value, name: &str, value: Value) {
     if item["extras"].is_null() || item["extras"].is_object() {
-        item["extras"]["stencilfoot"] = extras;
+        let own = &mut item["extras"]["stencilfoot"];
+        if !own.is_object() {
+            *own = json!({});
+        }
+        own[name] = value;
+    }
+}
+
+pub fn set_extras(item: &mut Value, extras: Value) {
+    for (name, value) in entries(&extras) {
+        add_extra(item, name, value.clone());
     }
 }
 

@@ -1,21 +1,23 @@
 //! Objects as nodes and meshes.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::collision;
 use super::copier::{Copier, Rewrite};
-use super::file::{Flavor, GltfFile};
+use super::file::{Flavor, GltfFile, remove};
 use super::geometry::Geometry;
 use super::links::{MESHES, NODES};
 use super::materials::Restyling;
 use super::nodes::{append, placed};
 use super::placement::{Placed, Placement};
+use super::{collision, paint};
 use crate::Error;
 use crate::export::carve::Carving;
 use crate::geometry::Revision;
 use crate::import::gltf::Source;
+use crate::import::hints::Hint;
 use crate::import::{self, ImportError};
 use crate::scene::{Object, Shape};
 use crate::world::{Imported, NodeId, Piece, World};
@@ -30,6 +32,13 @@ pub struct Objects<'a> {
 
 fn in_file(name: &str) -> impl Fn(ImportError) -> Error {
     move |cause| Error::new(format!("{name}: {cause}"))
+}
+
+/// For a node that has a model's own name.
+fn push_hinted(file: &mut GltfFile, node: Value) -> usize {
+    let place = file.push(NODES, node);
+    file.hinted.insert(place);
+    place
 }
 
 impl<'a> Objects<'a> {
@@ -54,9 +63,16 @@ impl<'a> Objects<'a> {
                         Placed::Children(tops) => append(&mut node, "children", tops),
                     }
                 }
-                None => self.groups(file, id, imported, &mut node),
+                None => {
+                    if self.groups(file, id, imported, &mut node) {
+                        return Ok(push_hinted(file, node));
+                    }
+                }
             },
-            _ => self.give_mesh(file, here.pieces.clone(), &mut node),
+            _ => node["mesh"] = self.mesh(file, here.pieces.clone(), true).into(),
+        }
+        if node["mesh"].is_null() {
+            remove(&mut node, "mesh");
         }
         Ok(file.push(NODES, node))
     }
@@ -87,7 +103,7 @@ impl<'a> Objects<'a> {
             let carving = self.carvings.get(&piece);
             if carving.is_some() || (texture.is_some() && part.mesh.uvs.is_empty()) {
                 let key = (imported.model.nodes[part.node].source, part.instance);
-                rewrites.entry(key).or_default().push((part.primitive, &world.pieces[piece].solid.mesh, carving));
+                rewrites.entry(key).or_default().push((part.primitive, &world.pieces[piece], carving));
             }
         }
         let restyling =
@@ -95,56 +111,80 @@ impl<'a> Objects<'a> {
         Placement { copier, imported, restyling, rewrites }.write(file, node, !here.node.children.is_empty())
     }
 
-    /// An OBJ file's groups, each as one node.
-    fn groups(&mut self, file: &mut GltfFile, id: NodeId, imported: &Imported, object: &mut Value) {
+    /// An OBJ file's groups, each as one node. True if the object's own node has become the only one.
+    fn groups(&mut self, file: &mut GltfFile, id: NodeId, imported: &Imported, object: &mut Value) -> bool {
         let mut first = self.world.nodes[id].pieces.start;
         for parts in imported.parts().chunk_by(|a, b| a.node == b.node) {
-            let (name, transform) = (&imported.model.nodes[parts[0].node].name, parts[0].model_from_mesh);
-            if imported.nodes.len() == 1 && object["name"] == **name && transform == glam::DAffine3::IDENTITY {
-                return self.give_mesh(file, first..first + parts.len(), object);
+            let (group, transform) = (&imported.model.nodes[parts[0].node], parts[0].model_from_mesh);
+            let pieces = first..first + parts.len();
+            first = pieces.end;
+            if imported.nodes.len() == 1 && object["name"] == *group.name && transform == glam::DAffine3::IDENTITY {
+                self.give_mesh(file, pieces, group.hint, object);
+                return group.hint.is_some();
             }
-            let mut node = placed(name, transform);
-            self.give_mesh(file, first..first + parts.len(), &mut node);
-            append(object, "children", [file.push(NODES, node)]);
-            first += parts.len();
+            let mut node = placed(&group.name, transform);
+            self.give_mesh(file, pieces, group.hint, &mut node);
+            append(
+                object,
+                "children",
+                [if group.hint.is_some() { push_hinted(file, node) } else { file.push(NODES, node) }],
+            );
         }
+        for part in imported.undrawn() {
+            let Some(primitive) = Geometry::of_mesh(&part.mesh).write(file) else { continue };
+            let mut node = placed(&imported.model.nodes[part.node].name, part.model_from_mesh);
+            node["mesh"] = file.shared(MESHES, json!({ "primitives": [primitive] })).into();
+            append(object, "children", [push_hinted(file, node)]);
+        }
+        false
     }
 
-    fn give_mesh(&mut self, file: &mut GltfFile, pieces: std::ops::Range<usize>, node: &mut Value) {
-        let mut mesh = |file: &mut GltfFile, is_cut: bool| {
-            let primitives: Vec<_> = pieces.clone().filter_map(|piece| self.primitive(file, piece, is_cut)).collect();
-            (!primitives.is_empty()).then(|| file.shared(MESHES, json!({ "primitives": primitives })))
-        };
-        let Some(cut) = mesh(file, true) else { return };
+    fn give_mesh(&mut self, file: &mut GltfFile, pieces: Range<usize>, hint: Option<Hint>, node: &mut Value) {
+        let Some(cut) = self.mesh(file, pieces.clone(), true) else { return };
         node["mesh"] = cut.into();
-        if file.flavor == Flavor::Godot
-            && collision::is_hinted(file, node)
-            && let Some(uncut) = mesh(file, false).filter(|&uncut| uncut != cut)
+        if let Some(hint) = hint.filter(|hint| hint.adds_collision() && file.flavor == Flavor::Godot)
+            && let Some(uncut) = self.mesh(file, pieces, false).filter(|&uncut| uncut != cut)
         {
-            collision::keep_uncut(file, node, uncut);
+            collision::keep_uncut(file, node, hint, uncut);
         }
     }
 
-    fn primitive(&mut self, file: &mut GltfFile, piece: usize, is_cut: bool) -> Option<Value> {
-        let Piece { solid, material, ink, .. } = &self.world.pieces[piece];
-        let (carving, needs_uvs) = (self.carvings.get(&piece).filter(|_| is_cut), material.maps().next().is_some());
-        let mut write = || {
+    fn mesh(&mut self, file: &mut GltfFile, pieces: Range<usize>, is_cut: bool) -> Option<usize> {
+        let primitives: Vec<_> = pieces.flat_map(|piece| self.primitives(file, piece, is_cut)).collect();
+        (!primitives.is_empty()).then(|| file.shared(MESHES, json!({ "primitives": primitives })))
+    }
+
+    /// A piece's own, and one for what a light tint covers.
+    fn primitives(&mut self, file: &mut GltfFile, place: usize, is_cut: bool) -> Vec<Value> {
+        let piece @ Piece { solid, material, ink, .. } = &self.world.pieces[place];
+        let needs_uvs = material.maps().next().is_some();
+        let geometry = || {
             let mut geometry = Geometry::of_mesh(&solid.mesh);
             if needs_uvs {
                 geometry.ensure_uvs(&solid.mesh);
             }
-            if let Some(carving) = carving {
-                geometry.carve(carving, &solid.mesh);
-            }
-            geometry.write(file)
+            geometry
         };
-        let mut primitive = if carving.is_some() {
-            write()
-        } else {
-            self.geometries.entry((solid.mesh.revision, needs_uvs)).or_insert_with(write).clone()
-        }?;
-        primitive["material"] = file.material(material, ink.map(|ink| json!({ "ink": ink }))).into();
-        Some(primitive)
+        let (own, tinted) = match self.carvings.get(&place).filter(|_| is_cut) {
+            Some(carving) => {
+                let (own, tinted) = paint::carved(geometry(), carving, piece);
+                (own.write(file), tinted.and_then(|tinted| tinted.write(file)))
+            }
+            None => (
+                self.geometries
+                    .entry((solid.mesh.revision, needs_uvs))
+                    .or_insert_with(|| geometry().write(file))
+                    .clone(),
+                None,
+            ),
+        };
+        let material = Value::from(file.material(material, ink.map(|ink| json!({ "ink": ink }))));
+        let tinted = tinted.map(|primitive| (primitive, file.whitened(&material).into()));
+        let with_material = |(mut primitive, material): (Value, Value)| {
+            primitive["material"] = material;
+            primitive
+        };
+        own.map(|primitive| (primitive, material)).into_iter().chain(tinted).map(with_material).collect()
     }
 
     /// Adds what belongs to each imported file as a whole.

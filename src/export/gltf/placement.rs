@@ -10,7 +10,7 @@ use super::copier::{Copier, POINTER, Rewrite, split_pointer};
 use super::file::{Flavor, GltfFile, Usage, remove, remove_extension};
 use super::links::{ANIMATIONS, MESHES, NODES, SKINS};
 use super::materials::Restyling;
-use super::nodes::{append, is_sheared, placed, set_transform};
+use super::nodes::{add_extra, append, is_sheared, placed, set_transform};
 use crate::import::Result;
 use crate::import::gltf::json::{animated_node, entries, index, indices, list, parent_from_node};
 use crate::scene::limits;
@@ -48,6 +48,10 @@ impl Places {
 pub enum Placed {
     Itself(usize),
     Children(Vec<usize>),
+}
+
+fn is_cut(rewrites: &[Rewrite]) -> bool {
+    rewrites.iter().any(|rewrite| rewrite.2.is_some())
 }
 
 impl Placement<'_, '_> {
@@ -93,6 +97,7 @@ impl Placement<'_, '_> {
     pub fn write(mut self, file: &mut GltfFile, object: &Value, has_children: bool) -> Result<Placed> {
         let shown = &self.imported.model.nodes[self.imported.nodes.clone()];
         let own: BTreeSet<usize> = shown.iter().map(|node| node.source).collect();
+        let hinted: HashSet<usize> = shown.iter().filter(|node| node.hint.is_some()).map(|node| node.source).collect();
         let mut scaffold = self.scaffold(&own);
         let parents = &self.copier.parents;
         let is_top =
@@ -141,9 +146,11 @@ impl Placement<'_, '_> {
             }
             let mesh = remove(&mut item, "mesh").as_ref().and_then(index);
             self.copier.relink(file, list, &mut item, |file, list, at| places.of(file, list, at))?;
+            let is_hinted = list == NODES && hinted.contains(&at);
             if let Some(mesh) = mesh {
-                self.give_mesh(file, at, mesh, &mut item)?;
+                self.give_mesh(file, at, mesh, is_hinted, &mut item)?;
             }
+            file.hinted.extend(is_hinted.then_some(place));
             *file.item(list, place) = item;
         }
         self.animate(file, &places)?;
@@ -165,27 +172,71 @@ impl Placement<'_, '_> {
         }
     }
 
-    /// Of many instances, one that is cut becomes a node of its own.
-    fn give_mesh(&mut self, file: &mut GltfFile, at: usize, mesh: usize, node: &mut Value) -> Result<()> {
-        let (source, is_cut) =
-            (self.copier.source, |rewrites: &Vec<Rewrite>| rewrites.iter().any(|rewrite| rewrite.2.is_some()));
+    /// Gives a node that mesh, with what Godot needs to show it as it is. False if nothing is left of it.
+    fn place_mesh(
+        &mut self,
+        file: &mut GltfFile,
+        at: usize,
+        mesh: usize,
+        rewrites: &[Rewrite],
+        node: &mut Value,
+    ) -> Result<bool> {
+        let Some(written) = self.mesh(file, mesh, rewrites)? else { return Ok(false) };
+        node["mesh"] = written.into();
+        if file.flavor != Flavor::Godot {
+            return Ok(true);
+        }
+        let json = &self.copier.source.json;
+        let weights = json["nodes"][at].get("weights").unwrap_or(&json["meshes"][mesh]["weights"]);
+        if list(weights).iter().any(|weight| weight.as_f64() != Some(0.0)) {
+            add_extra(node, "weights", weights.clone());
+        }
+        if is_cut(rewrites)
+            && let Some(hint) = collision::hint_of(file, node)
+            && let Some(uncut) = self.copier.copy(file, MESHES, mesh)?
+        {
+            collision::keep_uncut(file, node, hint, uncut);
+        }
+        Ok(true)
+    }
+
+    /// Of many instances, one that is cut becomes a node of its own. So do all for Godot, which would draw only one.
+    fn give_mesh(
+        &mut self,
+        file: &mut GltfFile,
+        at: usize,
+        mesh: usize,
+        is_hinted: bool,
+        node: &mut Value,
+    ) -> Result<()> {
+        let source = self.copier.source;
         let original = &source.json["nodes"][at];
-        let all: Vec<_> =
+        let all: BTreeMap<_, _> =
             self.rewrites.range((at, 0)..(at + 1, 0)).map(|(key, rewrites)| (key.1, rewrites.clone())).collect();
-        let mut shared = all.first().map_or(Vec::new(), |(_, rewrites)| rewrites.clone());
+        let mut shared = all.values().next().cloned().unwrap_or_default();
         let mut is_left = true;
-        if !original["extensions"][INSTANCING].is_null() && all.iter().any(|(_, rewrites)| is_cut(rewrites)) {
-            let (transforms, name) = (source.instances(original)?, original["name"].as_str().unwrap_or_default());
-            let mut uncut: BTreeSet<usize> = (0..transforms.len()).collect();
-            for (instance, rewrites) in all.iter().filter(|(_, rewrites)| is_cut(rewrites)) {
-                uncut.remove(instance);
-                let Some(mesh) = self.mesh(file, mesh, rewrites)? else { continue };
-                let mut child = placed(name, transforms[*instance]);
-                child["mesh"] = mesh.into();
-                append(node, "children", [file.push(NODES, child)]);
+        let is_for_godot = file.flavor == Flavor::Godot;
+        if !original["extensions"][INSTANCING].is_null()
+            && (is_for_godot || all.values().any(|rewrites| is_cut(rewrites)))
+        {
+            let name = original["name"].as_str().unwrap_or("instance");
+            let mut uncut = BTreeSet::new();
+            for (instance, transform) in source.instances(original)?.into_iter().enumerate() {
+                let rewrites = all.get(&instance).map_or(&[][..], Vec::as_slice);
+                if !is_for_godot && !is_cut(rewrites) {
+                    uncut.insert(instance);
+                    continue;
+                }
+                // Godot takes quadratic time to number equal names itself.
+                let mut child =
+                    placed(&if is_for_godot { format!("{name} {}", instance + 1) } else { name.to_owned() }, transform);
+                if self.place_mesh(file, at, mesh, rewrites, &mut child)? {
+                    let child = file.push(NODES, child);
+                    file.hinted.extend(is_hinted.then_some(child));
+                    append(node, "children", [child]);
+                }
             }
-            shared =
-                all.iter().find(|(_, rewrites)| !is_cut(rewrites)).map_or(Vec::new(), |(_, rewrites)| rewrites.clone());
+            shared = all.values().find(|rewrites| !is_cut(rewrites)).cloned().unwrap_or_default();
             is_left = !uncut.is_empty();
             for (name, accessor) in entries(&original["extensions"][INSTANCING]["attributes"]).filter(|_| is_left) {
                 let values = source.values(index(accessor).unwrap_or(usize::MAX), limits::MODEL_PARTS)?;
@@ -194,22 +245,10 @@ impl Placement<'_, '_> {
                     file.values(&kept, name.starts_with('_'), Usage::Other).into();
             }
         }
-        match if is_left { self.mesh(file, mesh, &shared)? } else { None } {
-            Some(written) => {
-                node["mesh"] = written.into();
-                if file.flavor == Flavor::Godot
-                    && is_cut(&shared)
-                    && collision::is_hinted(file, node)
-                    && let Some(uncut) = self.copier.copy(file, MESHES, mesh)?
-                {
-                    collision::keep_uncut(file, node, uncut);
-                }
-            }
-            None => {
-                remove_extension(node, INSTANCING);
-                remove(node, "skin");
-                remove(node, "weights");
-            }
+        if !is_left || !self.place_mesh(file, at, mesh, &shared, node)? {
+            remove_extension(node, INSTANCING);
+            remove(node, "skin");
+            remove(node, "weights");
         }
         Ok(())
     }

@@ -13,15 +13,15 @@ use super::nodes::{append, is_sheared, origin_near, placed, set_extras};
 use crate::export::holes::{Hole, pressed};
 use crate::export::looks::looks_of;
 use crate::export::options::{Holes, Options};
-use crate::export::soft_prints::{SoftPrint, in_steps};
+use crate::export::soft_prints::{SoftPrint, in_steps, scale_in_steps};
 use crate::geometry::{MeshData, Revision};
 use crate::import::Material;
 use crate::scene::{Foot, Kind};
 use crate::world::relief::{Imprint, Wear};
 use crate::world::{Cutter, Form, NodeId, World};
 
-/// The ground's material, the imprint's key, and the bits of the age and the tint.
-type Look = (*const Material, Option<u64>, [u32; 2]);
+/// The ground's material, the imprint's key, and the bits of the age, the tint and a soft print's scale.
+type Look = (*const Material, Option<u64>, [u32; 2], [u64; 3]);
 
 fn stage(name: &str, look: &Material) -> Material {
     Material {
@@ -51,9 +51,15 @@ fn hard_stages(cutter: &Cutter, ground: &Material) -> Vec<(Material, MeshData)> 
 }
 
 /// Each material has its mesh's lightest colour, so that a reader that ignores vertex colours comes close.
-fn soft_stages(imprint: &Arc<Imprint>, wear: Wear, ground: &Material, tolerance: f64) -> Vec<(Material, MeshData)> {
+fn soft_stages(
+    imprint: &Arc<Imprint>,
+    wear: Wear,
+    scale: DVec3,
+    ground: &Material,
+    tolerance: f64,
+) -> Vec<(Material, MeshData)> {
     let SoftPrint { reveal, interior, rim, is_flat } =
-        SoftPrint::new(imprint, wear, ground.color.truncate(), tolerance);
+        SoftPrint::new(imprint, wear, scale, ground.color.truncate(), tolerance);
     let painted = |name: &str, mut mesh: MeshData| {
         let color = mesh
             .colors
@@ -111,11 +117,15 @@ impl<'a> Prints<'a> {
         holes: Holes,
     ) -> Option<usize> {
         let (cutter, wear) = (hole.cutter, if hole.imprint.is_some() { in_steps(hole.wear) } else { Wear::default() });
+        let scale = if hole.is_soft() { scale_in_steps(&hole.world_from_prefab) } else { DVec3::ONE };
+        let key = hole.imprint.map(|imprint| imprint.key);
         let look =
-            (Arc::as_ptr(ground), hole.imprint.map(|imprint| imprint.key), [wear.age, wear.tint].map(f32::to_bits));
+            (Arc::as_ptr(ground), key, [wear.age, wear.tint].map(f32::to_bits), scale.to_array().map(f64::to_bits));
         let write = || {
             let stages = match hole.imprint {
-                Some(imprint) if imprint.is_soft => soft_stages(imprint, wear, ground, self.options.tolerance / 1000.0),
+                Some(imprint) if imprint.is_soft => {
+                    soft_stages(imprint, wear, scale, ground, self.options.tolerance / 1000.0)
+                }
                 imprint => {
                     let stained =
                         |imprint: &Arc<Imprint>| ground.color.lerp(imprint.recipe.tint.extend(1.0), wear.tint);
@@ -161,7 +171,8 @@ impl<'a> Prints<'a> {
         // A print that the game adds is fresh, and as stained as the trail's first.
         let imprint = trail.inputs.imprints[0].as_ref();
         let wear = Wear { age: 0.0, tint: imprint.map_or(0.0, |imprint| imprint.fade.0 as f32) };
-        let hole = Hole { node: id, cutter, world_from_prefab: DAffine3::IDENTITY, depth_scale: 1.0, imprint, wear };
+        let world_from_prefab = DAffine3::from_scale(DVec3::splat(trail.inputs.trail.print_scale));
+        let hole = Hole { node: id, cutter, world_from_prefab, depth_scale: 1.0, imprint, wear };
         let foot = |side: &str| {
             let mesh = self.mesh(file, &hole, side == "left", &look, Holes::Stencil)?;
             let mut node = json!({ "name": format!("{} {side} foot", self.world.name(id)), "mesh": mesh });
@@ -181,9 +192,10 @@ impl<'a> Prints<'a> {
             && holes.iter().any(|(hole, _)| is_sheared(here.world_from_node.inverse() * hole.world_from_prefab));
         let frame = if is_loose { DAffine3::IDENTITY } else { here.world_from_node.inverse() };
         for (number, (hole, look)) in holes.iter().enumerate() {
-            let is_left = match &here.node.kind {
-                Kind::Hole(single) => single.side == Foot::Left,
-                _ => hole.world_from_prefab.matrix3.determinant() < 0.0,
+            let is_left = if let Kind::Hole(single) = &here.node.kind {
+                single.side == Foot::Left
+            } else {
+                hole.world_from_prefab.matrix3.determinant() < 0.0
             };
             let unmirrored = frame
                 * hole.world_from_prefab

@@ -1,10 +1,13 @@
 //! A world as glTF nodes. What glTF has no words for goes in `extras.stencilfoot`.
 
+use glam::DAffine3;
 use serde_json::json;
 
 use super::cameras::lens;
-use super::collision;
+use super::collision::Bodies;
 use super::file::{Flavor, GltfFile};
+use super::godot_names;
+use super::godot_textures::rewrite_textures;
 use super::links::{NODES, SCENES};
 use super::nodes::{append, set_extras};
 use super::objects::Objects;
@@ -14,6 +17,7 @@ use crate::export::baked::BakedPortal;
 use crate::export::carve::{Carving, carve};
 use crate::export::holes::holes_of;
 use crate::export::options::{Options, Report};
+use crate::import::gltf::json::parent_from_node;
 use crate::progress::Progress;
 use crate::scene::Kind;
 use crate::world::{NodeId, World};
@@ -23,16 +27,29 @@ struct Builder<'a> {
     file: GltfFile,
     objects: Objects<'a>,
     prints: Prints<'a>,
+    /// For Godot.
+    bodies: Option<Bodies>,
 }
 
 /// The file's bytes, and what there is to say of them.
-pub fn write(world: &World, options: Options, flavor: Flavor, progress: &Progress) -> Result<(Vec<u8>, Report), Error> {
-    let (holes, mut file) = (holes_of(world), GltfFile::new(flavor));
+pub fn write(
+    world: &World,
+    options: Options,
+    mut file: GltfFile,
+    progress: &Progress,
+) -> Result<(Vec<u8>, Report), Error> {
+    let holes = holes_of(world);
     let (carvings, mut warnings) = carve(world, &holes, options, progress)?;
     // Viewers start with a file's first camera, and that should be the scene's, not a model's.
     let lenses: Vec<usize> = world.cameras().filter_map(|id| lens(&mut file, world, id)).collect();
-    let mut builder =
-        Builder { world, file, objects: Objects::new(world, &carvings), prints: Prints::new(world, &holes, options) };
+    let bodies = (file.flavor == Flavor::Godot).then(|| Bodies::new(world));
+    let mut builder = Builder {
+        world,
+        file,
+        bodies,
+        objects: Objects::new(world, &carvings),
+        prints: Prints::new(world, &holes, options),
+    };
     let tops = (0..world.nodes.len()).filter(|&id| world.nodes[id].parent.is_none());
     let tops = tops.map(|id| builder.node(id)).collect::<Result<Vec<_>, _>>()?;
     let (Builder { mut file, objects, prints, .. }, scene, mut item) = (builder, &world.scene, json!({}));
@@ -51,6 +68,11 @@ pub fn write(world: &World, options: Options, flavor: Flavor, progress: &Progres
     set_extras(&mut item, extras);
     append(&mut item, "nodes", [lenses, tops, prints.at_top].concat());
     file.push(SCENES, item);
+    if file.flavor == Flavor::Godot {
+        godot_names::remove_unmeant_hints(&mut file);
+        rewrite_textures(&mut file);
+        warnings.extend(godot_names::warnings(world));
+    }
     warnings.extend(std::mem::take(&mut file.warnings));
     Ok((file.finish()?, Report { warnings, added_triangles: carvings.values().map(Carving::added_triangles).sum() }))
 }
@@ -71,10 +93,15 @@ impl Builder<'_> {
         let place = match &node.kind {
             Kind::Object(object) => {
                 extras["ground"] = object.ground.into();
-                if is_for_godot && object.ground && here.visible {
-                    children.extend(collision::for_ground(&mut self.file, world, id));
-                }
-                self.objects.write(&mut self.file, id, object, item)?
+                let place = self.objects.write(&mut self.file, id, object, item)?;
+                // The node may be the model's own, with the model's transform too.
+                let world_from_parent =
+                    here.parent.map_or(DAffine3::IDENTITY, |parent| world.nodes[parent].world_from_node);
+                let world_from_node = world_from_parent * parent_from_node(self.file.item(NODES, place));
+                children.extend(
+                    self.bodies.as_ref().and_then(|bodies| bodies.write(&mut self.file, world, id, world_from_node)),
+                );
+                place
             }
             Kind::Portal(_) => {
                 extras["portal"] =

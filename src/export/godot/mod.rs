@@ -1,10 +1,16 @@
 //! A scene for Godot, with its geometry and the add-on that brings it to life.
 
+mod addon;
+mod level;
 mod looks;
+mod migrate;
+mod place;
 mod play;
 mod project;
 mod scene;
+mod sections;
 mod tscn;
 
+pub use self::level::stage;
+pub use self::place::Place;
 pub use self::play::{find_godot, play};
-pub use self::project::{Place, write};

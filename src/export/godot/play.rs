@@ -5,7 +5,8 @@ use std::process::{Command, Stdio};
 
 use glam::{DAffine3, EulerRot};
 
-use super::project::Place;
+use super::place::Place;
+use super::project::{OLDEST_GODOT, parse_version};
 use crate::Error;
 
 /// On the PATH.
@@ -20,22 +21,25 @@ pub fn play(godot: &Path, scene: &Path, view: DAffine3) -> Result<(), Error> {
     let place = Place::of(scene)?;
     let command = || {
         let mut command = Command::new(godot);
-        command.arg("--path").arg(&place.project).stdin(Stdio::null());
+        command.arg("--path").arg(&place.project.folder).stdin(Stdio::null());
         // CREATE_NO_WINDOW, for Godot's console build.
         #[cfg(windows)]
         std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
         command
     };
     let cannot_start = |cause| Error::in_file(godot, format!("cannot be started: {cause}"));
+    // An older Godot would rewrite the project's settings and imports in its own way.
+    let said = command().arg("--version").output().map_err(cannot_start)?.stdout;
+    let version = String::from_utf8_lossy(&said).lines().find_map(parse_version);
+    if let Some((major, minor)) = version.filter(|version| *version < OLDEST_GODOT) {
+        return Err(Error::in_file(godot, format!("this is Godot {major}.{minor}, and the level needs 4.5 or newer")));
+    }
     let imported = command().args(["--headless", "--import"]).output().map_err(cannot_start)?;
     // A model that fails to import leaves the status at 0.
-    let settings = std::fs::read_to_string(place.project.join(place.import_settings())).unwrap_or_default();
+    let settings = std::fs::read_to_string(place.import_settings()).unwrap_or_default();
     if !imported.status.success() || settings.contains("\nvalid=false") {
         let said = String::from_utf8_lossy(&imported.stderr);
-        return Err(Error::in_file(
-            godot,
-            format!("could not import the project; is it Godot 4.5 or newer?\n{}", said.trim()),
-        ));
+        return Err(Error::in_file(godot, format!("could not import the project:\n{}", said.trim())));
     }
     let (yaw, pitch, _) = view.matrix3.to_euler(EulerRot::YXZ);
     let numbers = view
@@ -45,7 +49,7 @@ pub fn play(godot: &Path, scene: &Path, view: DAffine3) -> Result<(), Error> {
         .chain([yaw, pitch].map(f64::to_degrees))
         .map(|number| format!("{number:.4}"));
     let mut game = command()
-        .args(["-s", "res://addons/stencilfoot/play.gd", "--", &place.scene_resource()])
+        .args(["-s", "res://addons/stencilfoot/play.gd", "--", &place.project.resource(&place.scene)])
         .args(numbers)
         .spawn()
         .map_err(cannot_start)?;

@@ -1,130 +1,67 @@
-//! The files that an export puts in a Godot project.
+//! A Godot project: where it is, and which Godot it was made with.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use super::{looks, scene};
-use crate::export::gltf::{self, Flavor};
-use crate::export::options::{Options, Report};
-use crate::progress::Progress;
-use crate::world::World;
+use super::sections::{sections, string_in};
 use crate::{Error, files};
 
-macro_rules! addon {
-    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("addon/", $name)))),*] };
+/// The first with a stencil buffer.
+pub const OLDEST_GODOT: (u32, u32) = (4, 5);
+/// Godot 3 wrote 4.
+const OLDEST_SETTINGS: u32 = 5;
+const SETTINGS: &str = "project.godot";
+
+pub struct Project {
+    pub folder: PathBuf,
+    /// The Godot that saved it last, if it says.
+    version: Option<(u32, u32)>,
 }
 
-const ADDON: [(&str, &str); 21] = addon![
-    "cutout.gdshader",
-    "faint_shadow.gdshader",
-    "footsteps.gd",
-    "geometry.gd",
-    "guest.gd",
-    "hiding.gd",
-    "ink.gdshader",
-    "interior.gdshader",
-    "level.gd",
-    "lines.gdshader",
-    "occluders.gd",
-    "play.gd",
-    "player.gd",
-    "portal.gd",
-    "reveal.gdshader",
-    "rooms.gd",
-    "sky.gdshader",
-    "trail.gd",
-    "view.gd",
-    "views.gd",
-    "window.gdshader"
-];
-
-/// Only for a model that has no import settings yet. Godot's 16-bit positions would round prints on large ground away,
-/// and its thinning of keys moves a camera off its rail.
-const IMPORT_SETTINGS: &str = r#"[remap]
-
-importer="scene"
-importer_version=1
-type="PackedScene"
-
-[params]
-
-meshes/force_disable_compression=true
-_subresources={"nodes": {"PATH:AnimationPlayer": {"optimizer/enabled": false}}}
-"#;
-
-/// A scene's file in a project.
-pub struct Place {
-    pub project: PathBuf,
-    /// From the project's folder.
-    within: PathBuf,
+/// From a text such as `4.6.3.stable`.
+pub fn parse_version(text: &str) -> Option<(u32, u32)> {
+    let mut numbers = text.trim().split('.').map(str::parse);
+    Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
 }
 
-impl Place {
-    pub fn of(file: &Path) -> Result<Self, Error> {
-        let file = files::resolved(file);
-        let project = file.ancestors().skip(1).find(|above| above.join("project.godot").is_file());
-        let place = project.and_then(|project| {
-            Some(Self { project: project.to_owned(), within: file.strip_prefix(project).ok()?.to_owned() })
-        });
-        place.ok_or_else(|| {
-            Error::in_file(&file, "a .tscn must go in a Godot project, but no folder above it has a project.godot")
-        })
-    }
+/// Empty if it cannot be read.
+pub fn read_text(file: &Path) -> String {
+    files::lossy_text(&std::fs::read(files::real(file)).unwrap_or_default()).into_owned()
+}
 
-    pub fn for_export(file: &Path) -> Result<Self, Error> {
-        let place = Self::of(file)?;
-        if std::fs::read(files::real(file)).is_ok_and(|old| !String::from_utf8_lossy(&old).contains(scene::MARK)) {
-            return Err(Error::in_file(
-                file,
-                "this scene was made or saved in Godot, and an export would destroy it; choose another name",
-            ));
+impl Project {
+    /// The one that a resolved path lies in.
+    pub fn around(file: &Path) -> Result<Self, Error> {
+        let Some(folder) = file.ancestors().skip(1).find(|above| above.join(SETTINGS).is_file()) else {
+            let cause = "a .tscn must go in a Godot project, but no folder above it has a project.godot";
+            return Err(Error::in_file(file, cause));
+        };
+        let text = read_text(&folder.join(SETTINGS));
+        let all = sections(&text);
+        let setting = |name| all.iter().find_map(|section| section.property(name));
+        if setting("config_version")
+            .and_then(|number| number.parse().ok())
+            .is_some_and(|number: u32| number < OLDEST_SETTINGS)
+        {
+            let cause = "this project was made with Godot 3; convert it by opening it in Godot 4.5 or newer";
+            return Err(Error::in_file(&folder.join(SETTINGS), cause));
         }
-        Ok(place)
+        let version = setting("config/features").and_then(string_in).and_then(|first| parse_version(&first));
+        Ok(Self { folder: folder.to_owned(), version })
     }
 
-    /// In a folder of its own, where Godot also puts the textures that it takes out.
-    fn model(&self) -> PathBuf {
-        self.within.with_extension("stencilfoot").join("geometry.glb")
+    pub fn warning(&self) -> Option<String> {
+        let (major, minor) = self.version.filter(|version| *version < OLDEST_GODOT)?;
+        Some(format!("the project was made with Godot {major}.{minor}, and the level runs only in Godot 4.5 or newer"))
     }
 
-    pub fn import_settings(&self) -> PathBuf {
-        self.model().with_extension("glb.import")
+    /// How Godot names a file of the project.
+    pub fn resource(&self, file: &Path) -> String {
+        format!("res://{}", files::relative(file, Some(&self.folder)))
     }
 
-    pub fn scene_resource(&self) -> String {
-        resource(&self.within)
+    /// The opposite, for a path that stays inside the project.
+    pub fn file(&self, resource: &str) -> Option<PathBuf> {
+        let within = Path::new(resource.strip_prefix("res://")?);
+        within.components().all(|part| matches!(part, Component::Normal(_))).then(|| self.folder.join(within))
     }
-}
-
-fn resource(within: &Path) -> String {
-    format!("res://{}", Vec::from_iter(within.iter().map(|part| part.to_string_lossy())).join("/"))
-}
-
-/// It warns of what Godot cannot show.
-pub fn write(
-    world: &World,
-    file: &Path,
-    options: Options,
-    guard: &files::Guard,
-    progress: &Progress,
-) -> Result<Report, Error> {
-    let place = Place::for_export(file)?;
-    let (model, mut report) = gltf::write(world, Options { instanced: false, ..options }, Flavor::Godot, progress)?;
-    let text = scene::tscn(world, &file.file_stem().unwrap_or_default().to_string_lossy(), &resource(&place.model()));
-    report.warnings.extend(looks::warnings(world));
-
-    let settings = place.import_settings();
-    let mut wanted =
-        Vec::from_iter(ADDON.map(|(name, text)| (Path::new("addons/stencilfoot").join(name), text.as_bytes())));
-    wanted.extend((!place.project.join(&settings).exists()).then_some((settings, IMPORT_SETTINGS.as_bytes())));
-    wanted.extend([(place.model(), &model[..]), (place.within.clone(), text.as_bytes())]);
-    // Nothing is put in place until all is written. Godot imports again whatever is touched.
-    let mut staged = Vec::new();
-    for (file, bytes) in wanted.into_iter().map(|(within, bytes)| (place.project.join(within), bytes)) {
-        progress.reach(0.95)?;
-        if !std::fs::read(&file).is_ok_and(|old| old == bytes) {
-            files::create_folder(files::folder_of(&file))?;
-            staged.push(guard.stage_bytes(&file, bytes)?);
-        }
-    }
-    files::Staged::commit(staged).map(|()| report)
 }

@@ -2,13 +2,11 @@
 
 use glam::DVec3;
 
+use super::addon::addon_files;
 use super::looks::{environment, lines, sun};
 use super::tscn::{Properties, Tscn, color, number, numbers, text, texts, transform};
 use crate::scene::{Cast, Color};
 use crate::world::{NodeId, PlacedPortal, World};
-
-/// Godot drops comments when it saves, so a file with this holds nobody's work.
-pub const MARK: &str = "Written by Stencilfoot, and replaced by its next export. To add to it, inherit or instance it.";
 
 /// Behind a portal's contents: its own, or that of the nearest portal around it, or the scene's.
 fn background(world: &World, portal: &PlacedPortal) -> Option<Color> {
@@ -68,7 +66,10 @@ pub fn tscn(world: &World, name: &str, model: &str) -> String {
     root.extend(
         lines(&mut file, scene.style.as_ref().and_then(|name| scene.styles.get(name))).map(|lines| ("lines", lines)),
     );
-    file.node(&Tscn::default().name(name), r#"type="Node3D""#, &root);
+    // Godot does not know which scripts a script needs, and would leave them out of a game's "selected scenes".
+    let needed = Vec::from_iter(addon_files().iter().map(|(name, _)| file.addon(name)));
+    root.push(("metadata/_addon", format!("[{}]", needed.join(", "))));
+    file.node(name, r#"type="Node3D""#, &root);
     let [geometry, sun_name, sky_name] = ["Geometry", "Sun", "Sky"].map(|name| file.name(name));
 
     let names: Vec<_> = world.portals.iter().map(|placed| file.name(world.name(placed.node))).collect();
@@ -93,5 +94,5 @@ pub fn tscn(world: &World, name: &str, model: &str) -> String {
     file.node(&sky_name, r#"type="WorldEnvironment" parent=".""#, &vec![("environment", sky)]);
     let model = file.external("PackedScene", model);
     file.node(&geometry, &format!(r#"parent="." instance={model}"#), &Vec::new());
-    file.finish(MARK)
+    file.finish("Each export replaces this file. Edit the scene that inherits it.")
 }

@@ -74,7 +74,15 @@ fn trodden(ground: &str, settings: &str) -> World {
 
 fn exported(world: &World, name: &str, options: Options) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    export(world, &folder.path().join(name), options, &Default::default(), &Progress::default()).unwrap();
+    export(
+        world,
+        &crate::import::Library::new(""),
+        &folder.path().join(name),
+        options,
+        &Default::default(),
+        &Progress::default(),
+    )
+    .unwrap();
     std::fs::read(folder.path().join(name)).unwrap()
 }
 
@@ -175,7 +183,17 @@ fn a_cancelled_export_leaves_the_old_file() {
     for name in ["old.glb", "old.json"] {
         let file = folder.path().join(name);
         std::fs::write(&file, "old").unwrap();
-        assert!(export(&every_field(), &file, Options::default(), &Default::default(), &progress).is_err());
+        assert!(
+            export(
+                &every_field(),
+                &crate::import::Library::new(""),
+                &file,
+                Options::default(),
+                &Default::default(),
+                &progress
+            )
+            .is_err()
+        );
         assert_eq!(std::fs::read_to_string(&file).unwrap(), "old");
     }
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);

@@ -29,10 +29,16 @@ impl Export {
             &format!("nodes: [{PROP}, {nodes}]"),
         );
         let folder = tempfile::tempdir().unwrap();
-        let warnings =
-            export(&world, &folder.path().join("out.glb"), options, &Default::default(), &Progress::default())
-                .unwrap()
-                .warnings;
+        let warnings = export(
+            &world,
+            &crate::import::Library::new(""),
+            &folder.path().join("out.glb"),
+            options,
+            &Default::default(),
+            &Progress::default(),
+        )
+        .unwrap()
+        .warnings;
         Self { model: Library::new(folder.path()).get("out.glb").unwrap(), warnings }
     }
 

@@ -20,9 +20,16 @@ const SKIS: &str = r#"(name: "skis", kind: Track(lanes: [-0.1, 0.1], width: 0.07
 
 fn added(world: &World, options: Options) -> Result<usize, String> {
     let folder = tempfile::tempdir().unwrap();
-    export(world, &folder.path().join("a.glb"), options, &Default::default(), &Progress::default())
-        .map(|report| report.added_triangles)
-        .map_err(|error| error.to_string())
+    export(
+        world,
+        &crate::import::Library::new(""),
+        &folder.path().join("a.glb"),
+        options,
+        &Default::default(),
+        &Progress::default(),
+    )
+    .map(|report| report.added_triangles)
+    .map_err(|error| error.to_string())
 }
 
 #[test]
@@ -117,4 +124,46 @@ fn baked_files_know_media_tints_and_tracks() {
         [&json!("left"), &json!(-1.0), &json!(0.75)]
     );
     assert_eq!(file["media"]["stain"]["sink"], 0.0);
+}
+
+#[test]
+fn a_carved_tint_may_be_lighter_than_its_ground_plain_or_textured() {
+    for texture in ["", r#"texture: "builtin:textures/bricks.png""#] {
+        let world = world_of(&format!(
+            r##"nodes: [(name: "grass", kind: Object(shape: Plane(size: (4, 4)), ground: true, material: (color: "#2f5a24", {texture}))),
+                (name: "blood", kind: Hole(prefab: "boot", medium: "stain", tint: (color: "#ff0000")))]"##
+        ));
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.glb"), exported(&world, "a.glb", Options::default())).unwrap();
+        let model = crate::import::Library::new(folder.path()).get::<crate::import::Model>("a.glb").unwrap();
+        let [ground, tinted] = &model.parts[..] else { panic!("{} parts", model.parts.len()) };
+        assert_eq!(ground.material.color, world.pieces[0].material.color);
+        assert!(tinted.material.color_map.is_none() && tinted.mesh.bounds.size().max_element() < 0.6);
+        let is_red =
+            |color: &glam::Vec4| (color * tinted.material.color).distance(glam::vec4(1.0, 0.0, 0.0, 1.0)) < 0.02;
+        assert!(tinted.mesh.colors.iter().any(is_red));
+    }
+}
+
+#[test]
+fn a_foot_drawn_in_millimetres_has_the_triangles_of_one_drawn_in_metres() {
+    let bytes = [1.0, 1000.0].map(|unit: f64| {
+        let points = [(-0.05, -0.15), (0.05, -0.15), (0.04, 0.15), (-0.04, 0.15)].map(|(x, z)| (x * unit, z * unit));
+        let world = world_of(&format!(
+            r#"prefabs: {{"a": (shape: Polygon(points: {points:?}), depth: {}, height: {unit})}}, nodes: [{FLOOR},
+                (name: "walk", kind: Trail(prefab: "a", medium: "snow", print_scale: {}, anchors: [(position: (0, 0, 0)), (position: (0, 0, 1))]))]"#,
+            0.05 * unit,
+            1.0 / unit
+        ));
+        exported(&world, "a.glb", STENCIL).len() as f64
+    });
+    assert!((bytes[1] / bytes[0] - 1.0).abs() < 0.2, "{bytes:?}");
+}
+
+#[test]
+fn the_refusal_of_a_long_track_advises_only_what_would_help() {
+    let track = r#"(name: "road", kind: Track(lanes: [-1, 1], anchors: [(position: (-4000, 0, 0)), (position: (4000, 0, 0))]))"#;
+    let world = world_of(&format!("nodes: [{}, {track}]", FLOOR.replace("40, 40", "9000, 40")));
+    let refusal = added(&world, Options::default()).unwrap_err();
+    assert!(refusal.contains("shorter") && !refusal.contains("stencil"), "{refusal}");
 }

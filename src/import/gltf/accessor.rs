@@ -92,6 +92,15 @@ impl Values {
         if self.is_normalized { (stored / self.component.full_scale()).max(-1.0) } else { stored }
     }
 
+    /// From the bytes of a view that holds this accessor alone, with `stride` between its elements.
+    pub fn decode(accessor: &Value, view: &[u8], stride: Option<usize>) -> Result<Self> {
+        let kind = Self::described_by(accessor)?;
+        let length = kind.width * kind.component.size();
+        let elements = view.chunks_exact(stride.unwrap_or(length));
+        let stored = elements.flat_map(|element| element[..length].chunks_exact(kind.component.size()));
+        Ok(Self { numbers: stored.map(|number| kind.scaled(kind.component.read(number) as f32)).collect(), ..kind })
+    }
+
     pub fn count(&self) -> usize {
         self.numbers.len() / self.width
     }

@@ -14,6 +14,7 @@ use super::primitive::{AccessorCache, Primitive, has_triangles};
 use super::source::Source;
 use super::{extensions, pose};
 use crate::geometry::{Mesh, MeshData};
+use crate::import::hints::Hint;
 use crate::import::model::checked_mesh;
 use crate::import::reader::Reader;
 use crate::import::{Material, Model, ModelNode, Part, Result, refuse};
@@ -77,11 +78,15 @@ impl<'a> Builder<'a> {
             let names = [node, mesh.unwrap_or(node)].map(|named| named["name"].as_str());
             let name = names.into_iter().flatten().find(|name| !name.trim().is_empty());
             let has_more = ["mesh", "camera", "extensions", "extras"].iter().any(|key| !node[key].is_null());
+            let name = name.map_or_else(|| format!("node {at}"), str::to_owned);
+            let body = &node["extensions"]["OMI_physics_body"];
+            let motion = body["motion"]["type"].as_str().or(body["type"].as_str());
+            let hint = node["name"].as_str().and_then(Hint::of_node);
             nodes.push(ModelNode {
-                name: name.map_or_else(|| format!("node {at}"), str::to_owned),
-                parent,
-                source: at,
-                is_plain: !has_more && !named_elsewhere.contains(&at),
+                // Only a mesh becomes a rigid body.
+                hint: hint.filter(|&hint| hint != Hint::Rigid || mesh.is_some()),
+                moves: matches!(motion, Some("dynamic" | "rigid" | "vehicle")),
+                ..ModelNode::new(name, parent, at, !has_more && !named_elsewhere.contains(&at))
             });
             let here = nodes.len() - 1;
             let is_visible = is_parent_visible && node["extensions"]["KHR_node_visibility"]["visible"] != false;

@@ -28,6 +28,24 @@ pub fn color_place(material: &Value) -> (String, &'static str, &'static str) {
     }
 }
 
+/// Of a material's reference to a texture.
+pub fn uv_transform(reference: &Value) -> Affine2 {
+    let transform = &reference["extensions"]["KHR_texture_transform"];
+    Affine2::from_scale_angle_translation(
+        DVec2::from(numbers(&transform["scale"], [1.0; 2])).as_vec2(),
+        -transform["rotation"].as_f64().unwrap_or(0.0) as f32,
+        DVec2::from(numbers(&transform["offset"], [0.0; 2])).as_vec2(),
+    )
+}
+
+pub fn wrap_of(sampler: &Value) -> [Wrap; 2] {
+    ["wrapS", "wrapT"].map(|axis| match index(&sampler[axis]) {
+        Some(33071) => Wrap::Clamp,
+        Some(33648) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    })
+}
+
 impl<'a> Materials<'a> {
     pub fn new(source: &'a Source) -> Self {
         Self { source, made: HashMap::new(), warnings: Vec::new() }
@@ -104,13 +122,7 @@ impl<'a> Materials<'a> {
         };
         let map =
             self.texture(at).and_then(read).map_err(|cause| self.warn(format!("texture {at} is not drawn: {cause}")));
-        let transform = &reference["extensions"]["KHR_texture_transform"];
-        let uv_transform = Affine2::from_scale_angle_translation(
-            DVec2::from(numbers(&transform["scale"], [1.0; 2])).as_vec2(),
-            -transform["rotation"].as_f64().unwrap_or(0.0) as f32,
-            DVec2::from(numbers(&transform["offset"], [0.0; 2])).as_vec2(),
-        );
-        Some(Map { uv_transform, ..map.ok()? })
+        Some(Map { uv_transform: uv_transform(reference), ..map.ok()? })
     }
 
     fn texture(&self, at: usize) -> Result<Map> {
@@ -128,11 +140,7 @@ impl<'a> Materials<'a> {
         if let Some(sampler) = index(&texture["sampler"]) {
             let sampler = self.source.item("samplers", sampler)?;
             map.nearest = index(&sampler["magFilter"]) == Some(9728);
-            map.wrap = ["wrapS", "wrapT"].map(|axis| match index(&sampler[axis]) {
-                Some(33071) => Wrap::Clamp,
-                Some(33648) => Wrap::Mirror,
-                _ => Wrap::Repeat,
-            });
+            map.wrap = wrap_of(sampler);
         }
         Ok(map)
     }

@@ -1,7 +1,7 @@
 //! A glTF file as it came: its JSON, its buffers and its images. An export copies from this.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
@@ -21,6 +21,13 @@ pub struct Source {
     pub sounds: HashMap<String, Vec<u8>>,
 }
 
+/// The name that a URI in `model` stands for, and where that file is.
+pub fn file_of_uri(uri: &str, model: &Path) -> (String, PathBuf) {
+    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned();
+    let file = beside(model, &name);
+    (name, file)
+}
+
 fn read_uri(uri: &str, file: &Path, reader: &mut Reader) -> Result<Vec<u8>> {
     if let Ok(inline) = data_url::DataUrl::process(uri) {
         return inline
@@ -28,14 +35,12 @@ fn read_uri(uri: &str, file: &Path, reader: &mut Reader) -> Result<Vec<u8>> {
             .map(|(bytes, _)| bytes)
             .map_err(|_| ImportError::because("a data URI is damaged"));
     }
-    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    reader
-        .read(&beside(file, &name), limits::ASSET_BYTES)
-        .map_err(|cause| ImportError::because(format!("{name}: {cause}")))
+    let (name, file) = file_of_uri(uri, file);
+    reader.read(&file, limits::ASSET_BYTES).map_err(|cause| ImportError::because(format!("{name}: {cause}")))
 }
 
 /// The JSON, and the binary chunk if there is one.
-fn unpack(bytes: &[u8]) -> Result<(Value, Option<Vec<u8>>)> {
+pub fn unpack(bytes: &[u8]) -> Result<(Value, Option<Vec<u8>>)> {
     let invalid = |cause: &dyn std::fmt::Display| ImportError::because(format!("it is not a valid glTF file: {cause}"));
     let (text, binary) = if bytes.starts_with(b"glTF") {
         if bytes.get(8..12).is_none_or(|length| length[1..] == [0; 3] && length[0] < 20) {
@@ -46,13 +51,19 @@ fn unpack(bytes: &[u8]) -> Result<(Value, Option<Vec<u8>>)> {
     } else {
         (bytes.into(), None)
     };
-    let text = encoding_rs::UTF_8.decode(&text).0;
+    let text = crate::files::lossy_text(&text);
     let json: Value = serde_json::from_str(text.trim_end_matches('\0')).map_err(|cause| invalid(&cause))?;
     match json["asset"]["version"].as_str() {
         Some(version) if version.starts_with("2.") => Ok((json, binary)),
         Some(version) => refuse!("it is glTF {version}, and only glTF 2 can be read"),
         None => Err(invalid(&"it has no `asset.version`")),
     }
+}
+
+/// The opposite of [`unpack`], for a binary file.
+pub fn glb(json: Vec<u8>, binary: Option<Vec<u8>>) -> Result<Vec<u8>> {
+    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+    gltf::Glb { header, json: json.into(), bin: binary.map(Into::into) }.to_vec().map_err(ImportError::because)
 }
 
 impl Source {

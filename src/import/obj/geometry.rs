@@ -86,6 +86,9 @@ pub fn load(file: &Path, reader: &mut Reader) -> Result<Model> {
     let middle = Bounds::around(vertices.positions.iter().copied()).centre();
     let origin = if middle.abs().max_element() > FAR_FROM_ORIGIN { middle.round() } else { DVec3::ZERO };
     let (objects, looks) = (in_order(objects), in_order(looks));
+    let (nodes, node_of_object) = nodes_for(&objects);
+    let groups: BTreeMap<_, _> =
+        groups.into_iter().map(|((object, look), faces)| ((node_of_object[object], look), faces)).collect();
     let (mut parts, mut tangled) = (Vec::<Part>::new(), 0);
     for ((node, look), faces) in groups {
         let mesh = checked_mesh(faces.mesh(&vertices, origin, &mut tangled)?)?;
@@ -103,9 +106,31 @@ pub fn load(file: &Path, reader: &mut Reader) -> Result<Model> {
     let mut warnings = materials.into_warnings();
     warnings.extend(skipped.into_iter().map(|what| format!("its {what} are left out")));
     warnings.extend((tangled > 0).then(|| format!("faces whose edges cross are drawn as fans: it has {tangled}")));
-    let node =
-        |(source, name): (usize, &str)| ModelNode { name: name.to_owned(), parent: None, source, is_plain: false };
-    Model::new(objects.into_iter().enumerate().map(node).collect(), parts, warnings)
+    Model::new(nodes, parts, warnings)
+}
+
+/// The model's nodes, and which of them each object is. Names that are not UTF-8 stand under a node that is named as
+/// other programs show them, with a mark for each bad byte, so a `part` may be either.
+fn nodes_for(objects: &[&str]) -> (Vec<ModelNode>, Vec<usize>) {
+    let mut families = BTreeMap::<usize, (Option<String>, Vec<usize>)>::new();
+    let mut first_shown_as = HashMap::new();
+    for (object, name) in objects.iter().enumerate() {
+        let decoded = percent_encoding::percent_decode_str(name);
+        let shown = decoded.clone().decode_utf8().is_err().then(|| decoded.decode_utf8_lossy().into_owned());
+        let first = shown.clone().map_or(object, |shown| *first_shown_as.entry(shown).or_insert(object));
+        families.entry(first).or_insert((shown, Vec::new())).1.push(object);
+    }
+    let mut nodes = Vec::new();
+    let mut node_of_object = vec![0; objects.len()];
+    for (first, (shown, members)) in families {
+        let parent = shown.is_some().then_some(nodes.len());
+        nodes.extend(shown.map(|name| ModelNode::new(name, None, first, true)));
+        for object in members {
+            node_of_object[object] = nodes.len();
+            nodes.push(ModelNode::new(objects[object].to_owned(), parent, object, false));
+        }
+    }
+    (nodes, node_of_object)
 }
 
 /// Names are numbered as they first come.

@@ -5,10 +5,20 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crate::import::reader::beside;
 
-/// With continued lines joined. Old exporters write comments in any encoding, so bytes that are not UTF-8 are let
-/// through.
+/// Old exporters write names in any encoding. A byte that is not UTF-8 becomes `%XX`, so that such names stay apart.
+fn escaped(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|&byte| percent_encoding::percent_encode_byte(byte)));
+    }
+    text
+}
+
+/// With continued lines joined.
 pub fn text(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ")
+    let text = files::text(bytes).unwrap_or_else(|_| escaped(bytes).trim_start_matches('\u{feff}').to_owned().into());
+    text.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ")
 }
 
 /// Each line's number, its keyword, and the rest of it.
@@ -61,7 +71,8 @@ pub fn locate(from: &Path, name: &str) -> PathBuf {
     let step = |folder: PathBuf, part: &&str| {
         let mut entries: Vec<_> = std::fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name()).collect();
         entries.sort();
-        let alike = entries.into_iter().find(|entry| entry.to_string_lossy().to_lowercase() == part.to_lowercase());
+        let alike =
+            entries.into_iter().find(|entry| escaped(entry.as_encoded_bytes()).to_lowercase() == part.to_lowercase());
         alike.map(|entry| folder.join(entry)).or_else(|| matches!(*part, "." | "..").then(|| folder.join(part)))
     };
     let mut ends = (0..parts.len()).map(|first| &parts[first..]).chain([&in_textures[..]]);

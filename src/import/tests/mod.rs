@@ -261,3 +261,29 @@ fn the_library_loads_once_and_again_when_a_file_changes() {
     assert_eq!(library.get::<Model>("floor.obj").unwrap().parts[0].material.color, Vec4::new(0.0, 1.0, 0.0, 1.0));
     assert!(library.get::<Model>("Floor.obj").err().unwrap().to_string().contains("did you mean \"floor.obj\""));
 }
+
+#[test]
+fn a_heightmap_with_gaps_or_swapped_bytes_gives_the_right_ground_and_says_so() {
+    let hill = Vec::from_iter((0..1024).map(|pixel: u16| 9000 + 173 * (pixel % 32) + 291 * (pixel / 32)));
+    let [little, big] = [u16::to_le_bytes, u16::to_be_bytes]
+        .map(|order| load::<Heightmap>(&[("a.r16", &Vec::from_iter(hill.iter().copied().flat_map(order)))]).unwrap());
+    assert!(little.heights == big.heights && little.warning.is_none() && big.warning.unwrap().contains("big-endian"));
+
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut bytes).unwrap();
+    let mut picture = encoder.new_image::<tiff::encoder::colortype::Gray32Float>(3, 2).unwrap();
+    picture.encoder().write_tag(tiff::tags::Tag::GdalNodata, "-9999").unwrap();
+    picture.write_data(&[-9999.0, 800.0, 801.0, -9999.0, 802.0, 803.0]).unwrap();
+    let map = load::<Heightmap>(&[("a.tif", bytes.get_ref())]).unwrap();
+    assert_eq!(map.heights, [800.0, 800.0, 801.0, 802.0, 802.0, 803.0]);
+    assert!(map.warning.unwrap().contains("no data"));
+}
+
+#[test]
+fn names_that_are_not_utf_8_stay_apart() {
+    let obj = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 0 1\no \xe0\nusemtl \xea\nf 1 3 2\no \xe1\nusemtl \xf1\nf 1 2 3\n";
+    let model = load::<Model>(&[("a.obj", obj), ("a.mtl", b"newmtl \xea\nKd 1 0 0\nnewmtl \xf1\nKd 0 0 1\n")]).unwrap();
+    assert_eq!(Vec::from_iter(model.parts.iter().map(|part| part.material.color.x)), [1.0, 0.0]);
+    let parts_of = |name| model.parts_in(model.nodes_of(Some(name)).unwrap());
+    assert_eq!(["%E0", "%E1", "\u{fffd}"].map(parts_of), [0..1, 1..2, 0..2]);
+}

@@ -20,7 +20,7 @@ shader_struct! {
         is_ghost: u32,
         is_ground: u32,
         tried_style: u32,
-        padding: u32,
+        cuts_ground: u32,
     }
 }
 
@@ -107,7 +107,7 @@ impl NodeMarks {
                 is_ghost: is_ghost.into(),
                 is_ground: is_ground.into(),
                 tried_style,
-                padding: 0,
+                cuts_ground: placed.node.kind.cuts_ground().into(),
             };
         }
         for &selected in &inputs.selected {

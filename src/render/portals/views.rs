@@ -8,6 +8,8 @@ use crate::world::{Lens, PlacedPortal, RoomId, World};
 
 /// The G-buffer has 12 bits for a view. Past this, further windows show their background.
 const MOST_VIEWS: usize = 2048;
+/// And past windows that together fill the picture this many times, as links that see each other soon do.
+const MOST_PICTURES: u64 = 24;
 /// Keeps the wall that holds a linked portal out of the view from it.
 const CLIP_MARGIN: f64 = 5e-4;
 
@@ -66,6 +68,7 @@ pub fn plan_views(shot: &Shot) -> Vec<View> {
     (root.background, root.style) = (background, if shot.overlay.is_walked { style } else { 0 });
     let mut views = vec![root];
     let mut next = 0;
+    let mut pixels = 0;
     while let Some(view) = views.get(next) {
         let is_here =
             |portal: &PlacedPortal| Some(world.nodes[portal.node].room) == view.room && shot.shows(portal.node);
@@ -76,7 +79,10 @@ pub fn plan_views(shot: &Shot) -> Vec<View> {
         let distance = |portal: &PlacedPortal| portal.window.bounds.distance_to(view.world_from_view.translation);
         found.sort_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
         for (mut beyond, _) in found.into_iter().take(2 * MOST_VIEWS - 1 - views.len()) {
-            beyond.room = beyond.room.filter(|_| views.len() < MOST_VIEWS);
+            beyond.room = beyond.room.filter(|_| {
+                views.len() < MOST_VIEWS && pixels < MOST_PICTURES * shot.size.as_u64vec2().element_product()
+            });
+            pixels += beyond.rect.size().as_u64vec2().element_product();
             beyond.parent = next;
             let index = views.len();
             views[next].windows.push(index);

@@ -19,6 +19,8 @@ pub const MOST_SLOTS: usize = 1024;
 /// The texels along a side of a block, which has a list of its own splats. Matches `splat.wgsl`.
 const BLOCK: u32 = 16;
 const BLOCKS_IN_ROW: u32 = TEXELS / BLOCK;
+/// Splats in blocks, for one submission. A driver resets a GPU that is busy with one for two seconds.
+const MOST_LISTED: u32 = 1 << 17;
 /// Feet, stamps and grooves.
 const FAMILIES: usize = 3;
 /// In metres. Texels up to this wide show every detail.
@@ -139,7 +141,9 @@ impl Atlas {
     pub fn fill(&mut self, id: TileId, near: &Sources, layer: &mut Layer, slot: u32) {
         layer.slot = Some(slot);
         let texel = id.texel() as f32;
-        for (source, mark) in id.marks(near).filter(|(_, mark)| (layer.low..=layer.high).contains(&mark.bounds.min.y)) {
+        for (source, mark) in
+            id.marks(near).filter(|(_, mark)| mark.bounds.min.y < layer.high && mark.bounds.max.y > layer.low)
+        {
             let imprint = &source.marks.imprint;
             let (origin, corners) =
                 ((mark.origin.xz() - id.outer_corner()).as_vec2(), mark.corners(imprint, 2.0 * texel));
@@ -190,19 +194,30 @@ impl Atlas {
         let Some(textures) = self.textures.as_ref().filter(|_| !blocks.is_empty()) else { return };
         self.buffers[0].fill(gpu, &std::mem::take(&mut self.splats));
         self.buffers[1].fill(gpu, &std::mem::take(&mut self.recipes));
-        self.buffers[3].fill(gpu, &blocks);
         self.buffers[4].fill(gpu, &std::mem::take(&mut self.listed));
         self.recipe_places.clear();
         let pipeline = self.pipelines.entry(self.families).or_insert_with_key(|&[feet, stamps, grooves]| {
             let constants = [("has_feet", feet.into()), ("has_stamps", stamps.into()), ("has_grooves", grooves.into())];
             gpu.compute(&gpu.module(&shaders::SPLAT), "splat", &[&self.layout], &constants)
         });
-        let [splats, recipes, fields, block_list, listed] = self.buffers.each_ref().map(GrowableBuffer::binding);
-        let [shapes, covers, paints, owners] = textures.each_ref().map(texture_binding);
-        let resources = [splats, recipes, fields, block_list, listed, shapes, covers, paints, owners];
-        let mut pass = timer.compute_pass(encoder, "splats");
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &gpu.bind("splats", &self.layout, resources), &[]);
-        pass.dispatch_workgroups(BLOCKS_IN_ROW * BLOCKS_IN_ROW, blocks.len() as u32 / BLOCKS_IN_ROW.pow(2), 1);
+        let blocks_in_tile = BLOCKS_IN_ROW.pow(2) as usize;
+        let mut rest = &blocks[..];
+        while let Some(first) = rest.first() {
+            let fitting = rest.partition_point(|block| block.lists.w - first.lists.x <= MOST_LISTED);
+            let tiles = (fitting / blocks_in_tile).max(1);
+            self.buffers[3].fill(gpu, &rest[..tiles * blocks_in_tile]);
+            rest = &rest[tiles * blocks_in_tile..];
+            let [splats, recipes, fields, block_list, listed] = self.buffers.each_ref().map(GrowableBuffer::binding);
+            let [shapes, covers, paints, owners] = textures.each_ref().map(texture_binding);
+            let resources = [splats, recipes, fields, block_list, listed, shapes, covers, paints, owners];
+            let mut pass = timer.compute_pass(encoder, "splats");
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &gpu.bind("splats", &self.layout, resources), &[]);
+            pass.dispatch_workgroups(blocks_in_tile as u32, tiles as u32, 1);
+            drop(pass);
+            if !rest.is_empty() {
+                gpu.queue.submit([std::mem::replace(encoder, gpu.encoder("frame")).finish()]);
+            }
+        }
     }
 }

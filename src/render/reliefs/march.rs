@@ -8,7 +8,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use wgpu::{BindingResource, BindingType, BufferUsages, ShaderStages};
 
 use super::atlas::{Atlas, MOST_SLOTS, slot_corner};
-use super::quadtree::{Branch, Quadtree};
+use super::quadtree::{Branch, Leaf, Quadtree};
 use super::tiles::{Source, Sources, Tile, TileId, Tiles};
 use crate::render::device::bindings::{FILTERED, FLOATS, STORAGE, UINTS, texture_binding, write_only};
 use crate::render::device::{Gpu, GrowableBuffer, Timer, Uniforms, shader_struct, shaders};
@@ -118,9 +118,10 @@ impl Reliefs {
                 };
                 Quadtree::new(view, &Sources::from_iter(sources.iter().filter(is_seen).cloned()), coarseness, tiles)
             }));
-            let leaves: HashSet<TileId> = trees.iter().flatten().flat_map(|tree| &tree.leaves).copied().collect();
-            if leaves.iter().map(|id| tiles.known[id].layers.len()).sum::<usize>() <= MOST_SLOTS {
-                make_resident(gpu, &leaves, tiles, atlas);
+            let leaves = trees.iter().flatten().flat_map(|tree| &tree.leaves);
+            let layers: HashSet<_> = leaves.flat_map(|leaf| leaf.layers().map(|layer| (leaf.id, layer))).collect();
+            if layers.len() <= MOST_SLOTS {
+                make_resident(gpu, &layers, tiles, atlas);
                 break trees;
             }
             coarseness *= 1.4;
@@ -178,8 +179,9 @@ impl Reliefs {
     }
 }
 
-fn make_resident(gpu: &Gpu, leaves: &HashSet<TileId>, tiles: &mut Tiles, atlas: &mut Atlas) {
-    let needed: usize = leaves.iter().map(|id| tiles.known[id].layers.len()).sum();
+/// Each is a tile and one of its layers.
+fn make_resident(gpu: &Gpu, wanted: &HashSet<(TileId, usize)>, tiles: &mut Tiles, atlas: &mut Atlas) {
+    let needed = wanted.len();
     if needed > atlas.slots() {
         atlas.grow(gpu, (needed * 3 / 2).next_power_of_two().min(MOST_SLOTS));
         for layer in tiles.known.values_mut().flat_map(|tile| &mut tile.layers) {
@@ -187,13 +189,11 @@ fn make_resident(gpu: &Gpu, leaves: &HashSet<TileId>, tiles: &mut Tiles, atlas: 
         }
         tiles.free_slots = (0..atlas.slots() as u32).rev().collect();
     }
-    let missing = leaves.iter().flat_map(|id| &tiles.known[id].layers).filter(|layer| layer.slot.is_none()).count();
-    tiles.evict(missing, KNOWN_TILES, |id| leaves.contains(id));
-    for &id in leaves {
+    let missing = Vec::from_iter(wanted.iter().filter(|(id, layer)| tiles.known[id].layers[*layer].slot.is_none()));
+    tiles.evict(missing.len(), KNOWN_TILES, wanted);
+    for &(id, layer) in missing {
         let Tile { sources, layers, .. } = tiles.known.get_mut(&id).expect("a leaf is known");
-        for layer in layers.iter_mut().filter(|layer| layer.slot.is_none()) {
-            atlas.fill(id, sources, layer, tiles.free_slots.pop().expect("enough were evicted"));
-        }
+        atlas.fill(id, sources, &mut layers[layer], tiles.free_slots.pop().expect("enough were evicted"));
     }
 }
 
@@ -207,8 +207,9 @@ impl Tables {
                 Branch::Split(first) => root + first as u32,
                 Branch::Leaf(_) => LEAF | self.layers.len() as u32,
             });
-            let &Branch::Leaf(id) = branch else { continue };
-            let (layers, corner) = (&tiles.known[&id].layers, id.outer_corner());
+            let &Branch::Leaf(leaf @ Leaf { id, .. }) = branch else { continue };
+            let layers = &tiles.known[&id].layers[leaf.layers()];
+            let corner = id.outer_corner();
             for (number, layer) in (1..).zip(layers) {
                 self.layers.push(LayerData {
                     origin: (glam::DVec3::new(corner.x, layer.low, corner.y) - eye).as_vec3(),

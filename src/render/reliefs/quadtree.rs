@@ -1,18 +1,37 @@
 //! Which tiles a view needs: finer near the eye, and none where there are no marks.
 
+use std::ops::RangeInclusive;
+
 use glam::{DVec2, I64Vec2, Vec3Swizzles};
 
-use super::tiles::{Sources, Tile, TileId, Tiles, strength};
+use super::tiles::{Layer, Sources, Tile, TileId, Tiles, strength};
 use crate::geometry::Bounds;
 use crate::render::frame::View;
 use crate::world::relief::Marks;
+
+/// Up to this many giant marks may lie over each other in tiles of full detail.
+const FEW_GIANTS: f64 = 2.0;
+
+/// A tile, and those of its layers that are in view.
+#[derive(Clone, Copy)]
+pub struct Leaf {
+    pub id: TileId,
+    first: usize,
+    last: usize,
+}
+
+impl Leaf {
+    pub fn layers(self) -> RangeInclusive<usize> {
+        self.first..=self.last
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Branch {
     Empty,
     /// The place of the first of four children.
     Split(usize),
-    Leaf(TileId),
+    Leaf(Leaf),
 }
 
 pub struct Quadtree<'a> {
@@ -20,7 +39,7 @@ pub struct Quadtree<'a> {
     pub side: f64,
     /// The first four are the root's children.
     pub branches: Vec<Branch>,
-    pub leaves: Vec<TileId>,
+    pub leaves: Vec<Leaf>,
     /// Around all that may change.
     pub bounds: Bounds,
     view: &'a View,
@@ -64,27 +83,27 @@ impl<'a> Quadtree<'a> {
     }
 
     fn branch(&mut self, id: TileId, around: &Sources, tiles: &mut Tiles) -> Branch {
-        let &Tile { ref sources, low, high, width, .. } = tiles.get(id, around);
+        let &Tile { ref sources, low, high, width, giants, .. } = tiles.get(id, around);
         let (near, bounds) = (sources.clone(), id.column(low, high));
         if near.list.is_empty() || !self.view.frustum.meets(bounds.grown(0.1)) {
             return Branch::Empty;
         }
-        let is_too_coarse = |bounds: Bounds| id.level > 0 && id.texel() > self.texel_for(bounds);
-        if !is_too_coarse(bounds) {
+        if id.level == 0 || id.texel() <= self.texel_for(bounds) * (giants / FEW_GIANTS).max(1.0).sqrt() {
             if strength(width, id.texel()) == 0.0 {
                 return Branch::Empty;
             }
             let layers = tiles.layers(id);
-            let (Some(lowest), Some(highest)) = (layers.first(), layers.last()) else { return Branch::Empty };
-            let [rim, press] =
-                layers.iter().fold(glam::Vec2::ZERO, |most, layer| most.max(layer.extremes)).to_array().map(f64::from);
-            let moved = id.column(lowest.low - press, highest.high + rim);
-            if !self.view.frustum.meets(moved) {
+            let moved = |layer: &Layer| {
+                id.column(layer.low - f64::from(layer.extremes.y), layer.high + f64::from(layer.extremes.x))
+            };
+            let is_seen = |layer: &Layer| self.view.frustum.meets(moved(layer));
+            let Some((first, last)) = layers.iter().position(is_seen).zip(layers.iter().rposition(is_seen)) else {
                 return Branch::Empty;
-            }
-            self.bounds = self.bounds.union(moved);
-            self.leaves.push(id);
-            return Branch::Leaf(id);
+            };
+            let leaf = Leaf { id, first, last };
+            self.bounds = layers[leaf.layers()].iter().map(moved).fold(self.bounds, Bounds::union);
+            self.leaves.push(leaf);
+            return Branch::Leaf(leaf);
         }
         let first = self.branches.len();
         self.branches.extend([Branch::Empty; 4]);

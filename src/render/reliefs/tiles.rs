@@ -1,9 +1,9 @@
 //! Squares of ground, and which marks each holds.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, I64Vec2, Vec2};
+use glam::{DVec2, DVec3, I64Vec2, USizeVec2, Vec2, Vec3Swizzles};
 
 use crate::geometry::Bounds;
 use crate::world::relief::{Mark, Marks};
@@ -18,7 +18,12 @@ const FINEST_TEXEL: f64 = 0.0005;
 const SHADOW_REACH: f64 = 0.05;
 /// In metres. Listing the marks of a larger square, only to split it, would cost more than it saves.
 const LARGEST_LISTED: f64 = 8.0;
-const MOST_LAYERS: usize = 4;
+/// In metres. Marks that lie over each other and this far apart are on two floors, even where a ramp joins those.
+const HEADROOM: f64 = 0.5;
+/// Along a side of a tile, for finding those.
+const COLUMNS: usize = 16;
+/// In metres. Wider marks reach so many tiles that those get coarser where such marks pile up.
+const GIANT: f32 = 2.0;
 
 /// Marks as the renderer knows them.
 pub struct Source {
@@ -77,6 +82,8 @@ pub struct Tile {
     pub low: f64,
     pub high: f64,
     pub width: f32,
+    /// How many giant marks lie over a texel, on average.
+    pub giants: f64,
     /// The keys of the sources and of the marks that its layers were made from.
     layered_for: [u64; 2],
     /// From the lowest up.
@@ -134,31 +141,81 @@ impl TileId {
     }
 }
 
-fn layers_of(id: TileId, near: &Sources) -> Vec<Layer> {
-    let alone = |(source, mark): (&Source, &Mark)| {
-        let recipe = &source.marks.imprint.recipe;
-        let (extremes, width) = (recipe.extremes(&mark.pose), recipe.width(mark.pose.scale));
-        Layer { low: mark.bounds.min.y, high: mark.bounds.max.y, extremes, width, slot: None }
-    };
-    let mut layers: Vec<Layer> = id.marks(near).map(alone).collect();
-    layers.sort_unstable_by(|a, b| a.low.total_cmp(&b.low));
-    // Floors that share a layer are mixed up only where their marks lie right over each other.
-    let mut gap = 0.04 * id.side();
-    loop {
-        layers.dedup_by(|upper, lower| {
-            let is_joined = upper.low - lower.high < gap;
-            if is_joined {
-                (lower.high, lower.extremes, lower.width) =
-                    (lower.high.max(upper.high), lower.extremes.max(upper.extremes), lower.width.max(upper.width));
-            }
-            is_joined
-        });
-        if layers.len() <= MOST_LAYERS {
-            layers.shrink_to_fit();
-            return layers;
-        }
-        gap *= 2.0;
+/// The highest mark so far in each column of a tile.
+struct Skyline {
+    id: TileId,
+    tops: [[f64; COLUMNS]; COLUMNS],
+}
+
+impl Skyline {
+    fn new(id: TileId) -> Self {
+        Self { id, tops: [[f64::NAN; COLUMNS]; COLUMNS] }
     }
+
+    /// Adds a mark. True if another lies well below it.
+    fn stack(&mut self, bounds: Bounds) -> bool {
+        let width = self.id.side() / COLUMNS as f64;
+        let column =
+            |point: DVec3| ((point.xz() - self.id.corner()) / width).as_usizevec2().min(USizeVec2::splat(COLUMNS - 1));
+        let (first, last) = (column(bounds.min), column(bounds.max));
+        let mut is_over_another = false;
+        for top in self.tops[first.y..=last.y].iter_mut().flat_map(|row| &mut row[first.x..=last.x]) {
+            is_over_another |= bounds.min.y - *top > HEADROOM + 2.0 * width;
+            *top = top.max(bounds.max.y);
+        }
+        is_over_another
+    }
+}
+
+/// From the lowest up. Their ranges do not overlap, so a mark that is between two is in both.
+fn layers_of(id: TileId, near: &Sources) -> Vec<Layer> {
+    let mut marks = Vec::from_iter(id.marks(near));
+    marks.sort_unstable_by(|a, b| a.1.bounds.min.y.total_cmp(&b.1.bounds.min.y));
+    let is_tall =
+        marks.first().zip(marks.last()).is_some_and(|(low, high)| high.1.bounds.min.y - low.1.bounds.min.y > HEADROOM);
+    // Nearer floors than this share a layer, since their marks are then too small to see.
+    let gap = 0.04 * id.side();
+    let mut layers = Vec::<Layer>::new();
+    let mut skyline = Skyline::new(id);
+    for (source, mark) in marks {
+        let recipe = &source.marks.imprint.recipe;
+        let (low, high) = (mark.bounds.min.y, mark.bounds.max.y);
+        let mut own = Layer {
+            low,
+            high,
+            extremes: recipe.extremes(&mark.pose),
+            width: recipe.width(mark.pose.scale),
+            slot: None,
+        };
+        let is_over_another = is_tall && skyline.stack(mark.bounds);
+        if let Some(lower) = layers.last_mut().filter(|lower| low - lower.high < gap) {
+            own = Layer {
+                high: high.max(lower.high),
+                extremes: own.extremes.max(lower.extremes),
+                width: own.width.max(lower.width),
+                ..own
+            };
+            if !is_over_another {
+                *lower = Layer { low: lower.low, ..own };
+                continue;
+            }
+            lower.high = lower.high.min(low);
+        }
+        if is_tall {
+            skyline = Skyline::new(id);
+            skyline.stack(mark.bounds);
+        }
+        layers.push(own);
+    }
+    layers
+}
+
+fn giants_over(id: TileId, near: &Sources) -> f64 {
+    let square = id.column(0.0, 0.0);
+    let giants = near.list.iter().filter(|source| source.marks.width > GIANT).flat_map(|source| &source.marks.list);
+    let covered =
+        |mark: &Mark| (mark.bounds.max.min(square.max) - mark.bounds.min.max(square.min)).xz().max(DVec2::ZERO);
+    giants.map(|mark| covered(mark).element_product()).sum::<f64>() / square.size().xz().element_product()
 }
 
 #[derive(Default)]
@@ -187,6 +244,7 @@ impl Tiles {
                 !part.is_empty()
             };
             tile.sources = Arc::new(around.list.iter().filter(touches).cloned().collect());
+            tile.giants = giants_over(id, &tile.sources);
             (tile.low, tile.high, tile.width) = (bounds.min.y, bounds.max.y, width);
         }
         tile
@@ -206,19 +264,23 @@ impl Tiles {
     }
 
     /// Forgets those that were wanted longest ago, until `slots` are free and at most `kept` are left.
-    pub fn evict(&mut self, slots: usize, kept: usize, is_needed: impl Fn(&TileId) -> bool) {
+    pub fn evict(&mut self, slots: usize, kept: usize, wanted: &HashSet<(TileId, usize)>) {
         if self.free_slots.len() >= slots && self.known.len() <= 2 * kept {
             return;
         }
-        let mut idle: Vec<_> =
-            self.known.iter().filter(|(id, _)| !is_needed(id)).map(|(id, tile)| (tile.used, *id)).collect();
-        idle.sort_unstable_by_key(|(used, _)| *used);
-        for (_, id) in idle {
+        let needed: HashSet<TileId> = wanted.iter().map(|(id, _)| *id).collect();
+        let mut by_age: Vec<_> = self.known.iter().map(|(id, tile)| (tile.used, *id)).collect();
+        by_age.sort_unstable_by_key(|(used, _)| *used);
+        for (_, id) in by_age {
             if self.free_slots.len() >= slots && self.known.len() <= kept {
                 break;
             }
-            self.free_slots
-                .extend(self.known.remove(&id).into_iter().flat_map(|tile| tile.layers).filter_map(|layer| layer.slot));
+            let layers = self.known.get_mut(&id).into_iter().flat_map(|tile| tile.layers.iter_mut().enumerate());
+            let idle = layers.filter(|(layer, _)| !wanted.contains(&(id, *layer)));
+            self.free_slots.extend(idle.filter_map(|(_, layer)| layer.slot.take()));
+            if !needed.contains(&id) {
+                self.known.remove(&id);
+            }
         }
     }
 }

@@ -175,3 +175,47 @@ fn a_hard_print_takes_a_tint_and_a_deep_one_is_not_black() {
     assert!(albedo.x > 0.5 && albedo.y < 0.05 && (Picture::of(&world, Pass::Depth).over(heel).x - 5.05).abs() < 1e-3);
     assert!(floor.min_element() > 0.04, "{floor}");
 }
+
+#[test]
+fn each_of_many_floors_keeps_its_own_prints_even_where_a_ramp_joins_them() {
+    let floor = |number: u32| {
+        let height = 3 * number;
+        format!(
+            r#"(name: "floor {number}", position: (0, {height}, 0), kind: Object(shape: Plane(size: (2, 2)), ground: true)),
+            (name: "print {number}", position: (0, {height}, 0), rotation: (0, {}, 0), kind: Hole(prefab: "boot", medium: "snow")),"#,
+            90 * number.min(1)
+        )
+    };
+    let ramp = (0..200).map(|step| {
+        format!(
+            r#"(name: "step {step}", position: (0.24, {}, 0.3), kind: Hole(prefab: "paw", medium: "snow")),"#,
+            f64::from(step) * 0.17
+        )
+    });
+    for more in [String::new(), ramp.collect()] {
+        let world = world_of(&format!(
+            r#"nodes: [{} {more} (name: "eye", position: (0, 2, 0), kind: Camera(look_at: (0, -1, 0), ortho: 2))]"#,
+            (0..12).map(floor).collect::<String>()
+        ));
+        let picture = Picture::of(&world, Pass::Depth);
+        assert_eq!([DVec3::Z * 0.12, DVec3::X * 0.12].map(|place| picture.over(place).x > 2.02), [true, false]);
+    }
+}
+
+#[test]
+fn every_look_shows_a_trail_from_where_a_new_scene_sees_it() {
+    let walk =
+        r#"(name: "walk", kind: Trail(medium: "snow", anchors: [(position: (-3, 0, 0)), (position: (3, 0, -2))])),"#;
+    for (name, style) in crate::scene::presets().into_iter().filter(|(_, style)| style.paper.is_some()) {
+        let [with, without] = [walk, ""].map(|walk| {
+            let eye = r#"(name: "eye", position: (3, 4, 7), kind: Camera(look_at: (0, 0, 0), fov: 25))"#;
+            let mut scene = crate::testing::scene_of(&format!("nodes: [{FLOOR}, {walk} {eye}]"));
+            scene.styles.insert("look".to_owned(), style.clone());
+            scene.style = Some("look".to_owned());
+            Picture::of(&World::new(&scene, &crate::import::Library::new("")), Pass::Color)
+        });
+        let differing =
+            with.pixels().filter(|&(x, y, color)| (color - without.at(x, y)).abs().max_element() > 0.12).count();
+        assert!(differing > 80, "{name}: {differing} pixels");
+    }
+}

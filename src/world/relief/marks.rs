@@ -106,6 +106,11 @@ impl Mark {
         (normal.y > 0.05).then(|| Self::new(imprint, world_from_prefab.translation, pose))
     }
 
+    /// For ground that rises otherwise than its sole.
+    pub fn on_slope(self, imprint: &Imprint, slope: Vec2) -> Self {
+        Self::new(imprint, self.origin, Pose { slope, ..self.pose })
+    }
+
     pub fn groove(imprint: &Imprint, [start, end]: [GrooveEnd; 2], depth: f32, seed: u32) -> Self {
         let run = end.position - start.position;
         let (ahead, length) = (run.xz().normalize(), run.xz().length());

@@ -77,3 +77,20 @@ fn a_settled_print_keeps_to_one_tread_and_stays_put_where_none_is_long_enough() 
     assert!(loose.iter().zip(&settled).all(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() <= 0.285));
     assert_eq!(climb(0.25, true), climb(0.25, false));
 }
+
+#[test]
+fn a_stop_is_at_its_anchor_and_feet_alternate_up_to_it_whatever_the_offset() {
+    for offset in [-5.2, -0.7, -0.3, 0.0, 0.3, 9.0] {
+        let prints = paced(&[(0.0, ""), (2.8, "stop: true")], &format!("offset: {offset}"));
+        assert!(prints[prints.len() - 2..].iter().all(|(distance, _)| (distance - 2.8).abs() < 1e-6), "{offset}");
+        assert!(prints.windows(2).all(|pair| pair[0].1.side != pair[1].1.side), "{offset}");
+        assert_eq!(paced(&[(0.0, "stop: true"), (2.8, "")], &format!("offset: {offset}"))[0].0, 0.0);
+    }
+}
+
+#[test]
+fn a_runner_stands_on_two_feet() {
+    let prints = paced(&[(0.0, ""), (4.8, "stop: true")], "stance: 0.06, spacing: 1.2");
+    let [.., (_, first), (_, second)] = prints[..] else { panic!() };
+    assert!((0.11..0.16).contains(&first.position.distance(second.position)));
+}

@@ -154,3 +154,61 @@ fn a_long_track_and_a_stamp_that_is_no_picture_are_errors_that_name_the_node() {
     );
     assert!(["\"dent\"", "\"step\"", "boot.svg"].iter().all(|words| bad.contains(words)), "{bad}");
 }
+
+#[test]
+fn wheels_keep_their_distance_from_the_path_round_any_corner() {
+    let square = [(0.0, 0.0), (6.0, 0.0), (6.0, 6.0), (0.0, 6.0)];
+    let paths: [(&[(f64, f64)], bool); 4] = [
+        (&[(0.0, 8.0), (0.0, 0.0), (8.0, 0.0)], false),
+        (&[(0.0, 8.0), (0.0, 0.0), (5.0, 5.0)], false),
+        (&[(0.0, 8.0), (0.0, 0.0), (0.0, 5.0)], false),
+        (&square, true),
+    ];
+    for (points, closed) in paths {
+        let anchors: String = points.iter().map(|(x, z)| format!("(position: ({x}, 0, {z})),")).collect();
+        let world = on_floor(&format!("Track(lanes: [-0.7, 0.7], closed: {closed}, anchors: [{anchors}])"));
+        let path =
+            Vec::from_iter(points.iter().chain(&points[..usize::from(closed)]).map(|&(x, z)| DVec3::new(x, 0.0, z)));
+        for pair in world.tracks[0].grooves.iter().flat_map(|groove| groove.windows(2)) {
+            let middle = pair[0].midpoint(pair[1]);
+            let to_leg =
+                |leg: &[DVec3]| crate::geometry::cast::nearest_on_segment(middle, leg[0], leg[1]).distance(middle);
+            let distance = path.windows(2).map(to_leg).fold(f64::MAX, f64::min);
+            assert!((distance - 0.7).abs() < 0.02, "{points:?}: {middle} is {distance} m away");
+        }
+        assert!(
+            !closed || world.tracks[0].grooves.iter().all(|groove| groove[0].distance(groove[groove.len() - 1]) < 1e-3)
+        );
+    }
+}
+
+#[test]
+fn a_track_that_is_deeper_than_its_deck_is_named() {
+    for (thickness, warnings) in [(0.03, 1), (0.05, 0)] {
+        let world = world_of(&format!(
+            r#"nodes: [(name: "deck", kind: Object(shape: Box(size: (3, {thickness}, 3)), ground: true)),
+                (name: "skis", kind: Track(anchors: [(position: (0, 0, 0.5)), (position: (0, 0, -0.5))]))]"#
+        ));
+        assert_eq!(world.problems().iter().filter(|problem| problem.message.contains("deeper")).count(), warnings);
+    }
+}
+
+#[test]
+fn an_upright_print_on_a_slope_keeps_its_heel_and_its_toe() {
+    for medium in ["", r#"medium: "snow""#] {
+        let world = world_of(&format!(
+            r#"nodes: [(name: "hill", rotation: (45, 0, 0), kind: Object(shape: Plane(size: (9, 9)), ground: true)),
+                (name: "walk", kind: Trail(align: Up, gait: Single, anchors: [(position: (0, 0, 0)), (position: (0, 0, -0.1))], {medium}))]"#
+        ));
+        let (_, print) = world.trails[0].prints().next().unwrap();
+        let prefab = &world.trails[0].cutter(false).unwrap().prefab;
+        for ground in [-0.13, 0.13].map(|z| DVec3::new(0.0, -z, z)) {
+            let height = print.world_from_prefab().inverse().transform_point3(ground).y;
+            let is_cut = (-prefab.depth * f64::from(print.depth)..prefab.height).contains(&height);
+            assert!(
+                if medium.is_empty() { is_cut } else { relief(&world).at(ground).height() < -0.01 },
+                "{medium} {ground}"
+            );
+        }
+    }
+}

@@ -6,25 +6,19 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 
 use super::add::{add, add_after, move_camera_to};
-use crate::editor::model::document::{starter_camera, starter_ground};
+use crate::editor::model::document::starter_camera;
 use crate::editor::model::follow_ground::follow_ground;
 use crate::editor::model::workspace::Workspace;
 
 use crate::geometry::Bounds;
 use crate::import::{Drawing, Model};
 use crate::scene::path::tidy;
-use crate::scene::{Anchor, Anchors, Kind, Node, Nodes, Object, Prefab, Scene, Shape, Trail, unused_name};
+use crate::scene::{Anchor, Anchors, Kind, Node, Nodes, Object, Prefab, Shape, Trail, unused_name};
 use crate::world::Viewpoint;
 
 fn stem(path: &str) -> String {
     let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
     if stem.trim().is_empty() { "import".to_owned() } else { stem.into_owned() }
-}
-
-/// The plane of a new scene gives way to real ground, unless the user has changed it.
-fn remove_starter_ground(scene: &mut Scene) {
-    scene.nodes.retain(|node| **node != starter_ground());
-    scene.drop_dangling_references();
 }
 
 /// A node for each of the model's that is more than a group, in groups as the file has them. Lights and spawn
@@ -59,10 +53,12 @@ fn split(model: &Model, file: &str, ground: bool) -> Nodes {
     }
 }
 
+/// The plane of a new, untouched scene gives way to real ground.
 fn add_import(workspace: &mut Workspace, node: Node, is_ground: bool) {
+    let replaces_plane = is_ground && workspace.document.has_only_starter_ground();
     add_after(workspace, node, |scene| {
-        if is_ground {
-            remove_starter_ground(scene);
+        if replaces_plane {
+            scene.nodes.retain(|node| !matches!(node.kind, Kind::Object(_)));
         }
     });
 }

@@ -1,0 +1,77 @@
+class_name StencilfootLevel
+extends Node3D
+## A level exported from Stencilfoot. It needs no setting up.
+##
+## Its meshes are under [code]Geometry[/code]. Its portals and trails are its own children, with
+## their names from the editor.
+
+## The portal whose contents the player is in has changed. See [method enter].
+signal entered(portal: StencilfootPortal)
+
+## After whatever moves the camera, so that windows never lag behind it.
+const LATE: int = 1_000_000
+
+## The sky and the light of the top of the level.
+@export var environment: Environment
+## Its screen-space lines, if it has any.
+@export var lines: ShaderMaterial
+## The most windows drawn in one frame. Further ones show their background.
+@export_range(0, 64) var most_views: int = 12
+
+## Every portal of the level.
+var portals: Array[StencilfootPortal] = []
+var rooms: StencilfootRooms
+var geometry: StencilfootGeometry
+
+var _occluders: StencilfootOccluders
+var _views: StencilfootViews
+var _guest: StencilfootGuest
+var _hiding := StencilfootHiding.new()
+
+
+func _ready() -> void:
+	process_priority = LATE
+	environment = StencilfootGuest.chosen_environment(self)
+	geometry = StencilfootGeometry.new(get_node("Geometry") as Node3D)
+	for child: Node in get_children():
+		if child is StencilfootPortal:
+			portals.append(child)
+		if child is StencilfootPortal or child is StencilfootTrail:
+			child.call("attach", self)
+	StencilfootGuest.fit_sun_to_renderer(self)
+	rooms = StencilfootRooms.new(self)
+	_occluders = StencilfootOccluders.new(self)
+	_views = StencilfootViews.new(self)
+	_guest = StencilfootGuest.new(self)
+	for helper: Node in [rooms, _views, _guest]:
+		add_child(helper, false, INTERNAL_MODE_BACK)
+
+
+func _process(_delta: float) -> void:
+	var camera: Camera3D = get_viewport().get_camera_3d()
+	if camera == null or portals.is_empty():
+		return
+	var eye: Vector3 = camera.get_camera_transform().origin
+	for portal: StencilfootPortal in portals:
+		portal.judge(eye, _occluders)
+	_hiding.apply(portals)
+	_views.update(camera)
+
+
+## Makes a portal's contents the place that the game sees and collides with. With [code]null[/code]
+## it is the top of the level again.
+func enter(portal: StencilfootPortal) -> void:
+	if portal != rooms.current:
+		rooms.make_current(portal)
+		_guest.show_sky()
+		entered.emit(portal)
+
+
+## The imported node of anything that has a name in the editor.
+func find_named(editor_name: String) -> Node3D:
+	return geometry.named.get(editor_name)
+
+
+## Call this after moving, adding or removing something that blocks portals.
+func refresh_occluders() -> void:
+	_occluders.clear()

@@ -1,0 +1,103 @@
+class_name StencilfootRooms
+extends Node
+## Keeps each portal's contents in a world of their own. A room is named by its portal, and the top
+## of the level by [code]null[/code].
+##
+## Nodes are not moved in the tree, so paths to them hold. Only the servers are told where they are.
+
+## The room that is in the game's own world.
+var current: StencilfootPortal
+
+var _level: StencilfootLevel
+var _portal_of_holder: Dictionary[Node, StencilfootPortal] = {}
+var _worlds: Dictionary[StencilfootPortal, World3D] = {}
+var _sheets: Dictionary[StencilfootPortal, MeshInstance3D] = {}
+## Each room's own, for while it is not the game's world.
+var _suns: Dictionary[StencilfootPortal, Node] = {}
+
+
+func _init(level: StencilfootLevel) -> void:
+	_level = level
+	for portal: StencilfootPortal in level.portals:
+		_portal_of_holder[portal.contents] = portal
+
+
+func _enter_tree() -> void:
+	get_tree().node_added.connect(_on_node_added)
+	if is_node_ready():
+		make_current.call_deferred(current)
+
+
+func _ready() -> void:
+	_add_room(null, _level.environment, _level.lines)
+	for portal: StencilfootPortal in _level.portals:
+		_add_room(portal, portal.environment, portal.lines)
+	make_current(null)
+	for portal: StencilfootPortal in _level.portals:
+		portal.contents.visible = portal.visible
+
+
+func _exit_tree() -> void:
+	get_tree().node_added.disconnect(_on_node_added)
+
+
+func world_of(room: StencilfootPortal) -> World3D:
+	return _level.get_world_3d() if room == current else _worlds[room]
+
+
+func environment_of(room: StencilfootPortal) -> Environment:
+	return _worlds[room].environment
+
+
+## The room that an imported node is in.
+func room_of(node: Node) -> StencilfootPortal:
+	var above: Node = node.get_parent()
+	while above != null and not _portal_of_holder.has(above):
+		above = above.get_parent()
+	return _portal_of_holder.get(above)
+
+
+func make_current(room: StencilfootPortal) -> void:
+	current = room
+	if not _level.portals.is_empty():
+		for node: Node in _level.geometry.root.find_children("*", "Node3D", true, false):
+			_house(node, world_of(room_of(node)))
+	for own: StencilfootPortal in _sheets:
+		_house(_sheets[own], world_of(own))
+	for own: StencilfootPortal in _suns:
+		_house(_suns[own], _worlds[own])
+
+
+func _add_room(room: StencilfootPortal, environment: Environment, lines: Material) -> void:
+	_worlds[room] = World3D.new()
+	_worlds[room].environment = environment
+	var sun := _level.get_node_or_null("Sun") as DirectionalLight3D
+	if sun != null and not _level.portals.is_empty():
+		_suns[room] = sun.duplicate()
+		add_child(_suns[room])
+		(_suns[room] as Node3D).global_transform = sun.global_transform
+	if lines != null:
+		var sheet := MeshInstance3D.new()
+		sheet.mesh = QuadMesh.new()
+		sheet.material_override = lines
+		sheet.custom_aabb = AABB(Vector3.ONE * -1e6, Vector3.ONE * 2e6)
+		sheet.ignore_occlusion_culling = true
+		sheet.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+		sheet.gi_mode = GeometryInstance3D.GI_MODE_DISABLED
+		add_child(sheet)
+		_sheets[room] = sheet
+
+
+func _house(node: Node, world: World3D) -> void:
+	if node is VisualInstance3D:
+		var instance: RID = (node as VisualInstance3D).get_instance()
+		RenderingServer.instance_set_scenario(instance, world.scenario)
+	elif node is PhysicsBody3D:
+		PhysicsServer3D.body_set_space((node as PhysicsBody3D).get_rid(), world.space)
+	elif node is Area3D:
+		PhysicsServer3D.area_set_space((node as Area3D).get_rid(), world.space)
+
+
+func _on_node_added(node: Node) -> void:
+	if _level.geometry.root.is_ancestor_of(node) and room_of(node) != current:
+		_house(node, world_of(room_of(node)))

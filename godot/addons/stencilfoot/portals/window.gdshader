@@ -1,0 +1,31 @@
+// A portal's opening, showing one view.
+shader_type spatial;
+render_mode unshaded, cull_disabled, fog_disabled;
+
+uniform sampler2D picture: source_color, filter_linear, repeat_disable;
+// The picture's top left corner in the portal's plane, and its extent.
+uniform vec4 rect;
+uniform int seen_from;
+uniform bool is_open;
+uniform vec3 background: source_color;
+
+varying vec2 place;
+
+void vertex() {
+	place = VERTEX.xy;
+	// A window shows however near it is, so the near plane must not clip it.
+	vec4 clip = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0);
+	bool is_mine = int(CAMERA_VISIBLE_LAYERS >> 20u) == seen_from;
+	POSITION = is_mine ? vec4(clip.xy, 1e-5, clip.w) : vec4(2.0, 2.0, 2.0, 1.0);
+}
+
+void fragment() {
+	// A little nearer than it is, so that it wins against the wall that it lies on.
+	float depth = -VERTEX.z * (1.0 - 1e-4) - 0.02 * fwidth(VERTEX.z) - 3e-4;
+	vec4 clip = PROJECTION_MATRIX * vec4(0.0, 0.0, -max(depth, 1e-5), 1.0);
+	if (seen_from != 0 && clip.z > clip.w) {
+		discard;
+	}
+	DEPTH = min((clip.z / clip.w - CLIP_SPACE_FAR) / (1.0 - CLIP_SPACE_FAR), 1.0);
+	ALBEDO = is_open ? texture(picture, (place - rect.xy) / rect.zw).rgb : background;
+}

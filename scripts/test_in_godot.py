@@ -1,0 +1,78 @@
+"""Runs the add-on's tests on each physics engine, in an exported game, and on what an earlier release exported.
+
+Usage: test_in_godot.py FOLDER. STENCILFOOT names the binary.
+"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from engines import ROOT, copy_of_project, godot, ours, verdict
+
+PHYSICS = {
+    "Godot Physics": '3d/physics_engine="GodotPhysics3D"',
+    "Jolt on its own thread": "3d/run_on_separate_thread=true",
+}
+PACKED_GAME = """[gd_scene format=3]
+[ext_resource type="Script" path="res://packed.gd" id="1"]
+[ext_resource type="PackedScene" path="res://levels/yard.tscn" id="2"]
+[node name="Game" type="Node"]
+script = ExtResource("1")
+[node name="Yard" parent="." instance=ExtResource("2")]
+"""
+SELECTED_SCENES = """[preset.0]
+name="Pack"
+platform="Linux"
+runnable=false
+export_filter="scenes"
+export_files=PackedStringArray("res://game.tscn")
+include_filter=""
+exclude_filter=""
+[preset.0.options]
+binary_format/embed_pck=false
+"""
+PLAY = ("--headless", "--fixed-fps", "60", "--quit-after", "50000")
+
+
+def imports(project: Path) -> bool:
+    return godot(project, "--headless", "--import")
+
+
+def passes_tests(project: Path, how: str) -> bool:
+    return verdict(godot(project, *PLAY, "-s", "tests/run.gd", must_say="and 0 failed"), f"the add-on's tests {how}")
+
+
+def test_project(folder: Path) -> list[bool]:
+    project = copy_of_project(folder / "project")
+    results = [imports(project), passes_tests(project, "as the project is")]
+    subprocess.run([project / "tests/export_levels"], check=True)
+    results.append(imports(project))
+    for name, setting in PHYSICS.items():
+        (project / "override.cfg").write_text(f"[physics]\n{setting}\n")
+        results.append(passes_tests(project, f"on fresh exports, with {name}"))
+    return results
+
+
+def test_upgraded_game(folder: Path) -> list[bool]:
+    project = folder / "game"
+    shutil.rmtree(project, ignore_errors=True)
+    shutil.copytree(ROOT / "tests/frozen/v2/godot", project)
+    shutil.copy(ROOT / "godot/tests/packed.gd", project)
+    (project / "game.tscn").write_text(PACKED_GAME)
+    (project / "export_presets.cfg").write_text(SELECTED_SCENES)
+    (project / "project.godot").write_text('config_version=5\n[application]\nrun/main_scene="res://game.tscn"\n')
+    results = [imports(project)]
+    for level, what in ("other", "a level of version 2 with today's add-on"), ("yard", "that level, exported again"):
+        ours("export", project / "yard.ron", "-o", project / f"levels/{level}.tscn")
+        results.append(verdict(imports(project) and godot(project, *PLAY, must_say="the door is clear"), what))
+    pack = folder / "packed/game.pck"
+    pack.parent.mkdir(exist_ok=True)
+    results.append(godot(project, "--headless", "--export-pack", "Pack", str(pack)))
+    plays = godot(pack.parent, *PLAY, "--main-pack", str(pack), must_say="the door is clear")
+    return [*results, verdict(plays, "a .pck of selected scenes")]
+
+
+if __name__ == "__main__":
+    scratch = Path(sys.argv[1]).resolve()
+    sys.exit(0 if all(test_project(scratch) + test_upgraded_game(scratch)) else 1)
