@@ -2,13 +2,20 @@ use std::fmt::Display;
 use std::path::Path;
 
 /// Why a file could not be read, understood or written. Its text names the file, the place in it and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Error {
     message: String,
     can_be_forced: bool,
 }
+
+impl Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Error {
     pub(crate) fn new(message: impl Display) -> Self {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Outcome, frame_count, open_with_camera, output, parse_non_negative, parse_size};
 use crate::import::Library;
 use crate::level::rounded;
-use crate::pops::{Clinic, Cure, HARMLESS, Pop, Remedy, find_pops};
+use crate::pops::{Cure, CureFinder, HARMLESS, Pop, Remedy, find_pops};
 use crate::render::Renderer;
 use crate::world::{Change, Rig, World, frame_times};
 use crate::{Error, PortalView, State, files, pictures};
@@ -100,7 +100,7 @@ type Finding = (Pop, Vec<Cure>);
 impl Portals {
     pub(super) fn run(self) -> Result<Outcome, Error> {
         let (world, library, rig) = open_with_camera(&self.scene, self.camera.as_deref())?;
-        let changes = world.changes(&rig);
+        let changes = world.space().changes(&rig);
         let findings = (self.pops || self.suggest || self.max_pop.is_some() || self.pictures.is_some())
             .then(|| self.measure(&world, &library, &rig, &changes))
             .transpose()?;
@@ -134,9 +134,14 @@ impl Portals {
             output::json(&Report { frames: times.into_par_iter().map(frame).collect(), changes })?;
         } else {
             output::warnings(&self.scene, &world);
-            let start = world.sight(rig.position(0.0)).verdicts.into_iter().zip(&world.portals).filter_map(
+            let start = world.space().sight(rig.position(0.0)).verdicts.into_iter().zip(&world.portals).filter_map(
                 |(verdict, portal)| {
-                    Some(format!("{:8.3} s  {}: {}", 0.0, world.name(portal.node), world.explain(portal, &verdict?)))
+                    Some(format!(
+                        "{:8.3} s  {}: {}",
+                        0.0,
+                        world.name(portal.node),
+                        world.space().explain(portal, &verdict?)
+                    ))
                 },
             );
             output::lines(
@@ -168,13 +173,13 @@ impl Portals {
                 pictures::save(picture.clone(), &file, &guard)?;
             }
         }
-        let mut clinic = self
+        let mut finder = self
             .suggest
-            .then(|| Clinic::new(&mut renderer, World::new(&world.scene, library), library, rig, self.size));
+            .then(|| CureFinder::new(&mut renderer, World::new(&world.scene, library), library, rig, self.size));
         let with_cures = |pop: Pop| {
             let is_worth_it = pop.percent >= self.max_pop.map_or(HARMLESS, |most| most.min(HARMLESS));
-            let clinic = clinic.as_mut().filter(|_| is_worth_it && pop.percent > 0.0);
-            let cures = clinic.map(|clinic| output::watching("Trying cures", |progress| clinic.cures(&pop, progress)));
+            let finder = finder.as_mut().filter(|_| is_worth_it && pop.percent > 0.0);
+            let cures = finder.map(|finder| output::watching("Trying cures", |progress| finder.cures(&pop, progress)));
             Ok((pop, cures.transpose()?.unwrap_or_default()))
         };
         pops.into_iter().map(with_cures).collect()

@@ -8,8 +8,7 @@ use crate::snapshot::{self, Case, report};
 use crate::world::World;
 use crate::{Error, files};
 
-const OUTDATED: &str =
-    "Some facts are from an older version, and lack objects and the rails' hiding: --update adds those.";
+const LACKING: &str = "Some references lack facts about objects and the rails' hiding: --update adds those.";
 
 /// Compare every camera of every scene with its reference picture
 #[derive(clap::Args)]
@@ -80,7 +79,7 @@ impl Snapshot {
             [summary]
                 .into_iter()
                 .chain((failed > 0).then(|| "If the changes are meant, run again with --update.".to_owned()))
-                .chain(cases().any(|case| case.passes() && case.is_outdated).then(|| OUTDATED.to_owned())),
+                .chain(cases().any(|case| case.passes() && case.lacks_facts).then(|| LACKING.to_owned())),
         )?;
         match (broken, failed) {
             (0, 0) => Ok(Outcome::Passed),
@@ -97,7 +96,7 @@ impl Snapshot {
             cases.iter().filter(|case| !case.passes()).try_for_each(|case| guard.check(&case.picture_file))?;
         }
         for case in &mut cases {
-            let verdict = if case.passes() && !(self.update && case.is_outdated) {
+            let verdict = if case.passes() && !(self.update && case.lacks_facts) {
                 "ok"
             } else if self.update {
                 "updated"

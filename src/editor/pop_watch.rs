@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::job::Job;
 use super::model::{NoticeLevel, Workspace, detached};
 use crate::geometry::Revision;
-use crate::pops::{Clinic, Cure, Pop, find_pops};
+use crate::pops::{Cure, CureFinder, Pop, find_pops};
 use crate::render::{Gpu, Renderer};
 use crate::world::Rig;
 
@@ -44,7 +44,7 @@ impl PopWatch {
         self.pops().get(self.opened?)
     }
 
-    pub fn obey(&mut self, command: PopCommand) {
+    pub fn apply(&mut self, command: PopCommand) {
         match command {
             PopCommand::Find => self.is_due = true,
             PopCommand::Cancel => (self.job, self.is_due) = (None, false),
@@ -72,7 +72,7 @@ impl PopWatch {
             let (build, gpu, rig) = (detached::world(workspace), gpu.clone(), rig.clone());
             self.job = Some(Job::start(context, move |progress| {
                 let (world, _) = build();
-                find_pops(&mut Renderer::new(gpu), &world, &rig, &world.changes(&rig), SIZE, progress)
+                find_pops(&mut Renderer::new(gpu), &world, &rig, &world.space().changes(&rig), SIZE, progress)
             }));
         }
         let needs_cures = self.cures.is_none() && self.cures_job.is_none() && !self.is_stale;
@@ -80,7 +80,7 @@ impl PopWatch {
             let (build, gpu, rig) = (detached::world(workspace), gpu.clone(), rig.clone());
             self.cures_job = Some(Job::start(context, move |progress| {
                 let (world, library) = build();
-                Clinic::new(&mut Renderer::new(gpu), world, &library, &rig, SIZE).cures(&pop, progress)
+                CureFinder::new(&mut Renderer::new(gpu), world, &library, &rig, SIZE).cures(&pop, progress)
             }));
         }
     }

@@ -76,7 +76,7 @@ impl Preview {
         self.rig.as_ref().filter(|_| self.mode != PreviewMode::Off).map(|rig| (rig.node, rig.viewpoint(self.time)))
     }
 
-    pub fn obey(&mut self, command: PreviewCommand) {
+    pub fn apply(&mut self, command: PreviewCommand) {
         match command {
             PreviewCommand::UseCamera(name) => self.camera = Some(name),
             PreviewCommand::SetMode(mode) => self.mode = mode,
@@ -86,7 +86,7 @@ impl Preview {
                 self.seek(time);
                 self.is_playing = false;
             }
-            PreviewCommand::Pops(command) => self.pops.obey(command),
+            PreviewCommand::Pops(command) => self.pops.apply(command),
         }
     }
 
@@ -163,7 +163,7 @@ impl Preview {
                 Job::start(context, move |progress| {
                     // A pool of its own keeps the shared one free for edits.
                     let world = in_own_pool(build);
-                    let mut map = in_own_pool(|| world.coverage(portal, || !progress.is_cancelled()));
+                    let mut map = in_own_pool(|| world.space().coverage(portal, || !progress.is_cancelled()));
                     if let (Some(map), Some(gpu)) = (&mut map, gpu) {
                         map_pops(&mut Renderer::new(gpu), &world, portal, map, progress)?;
                     }
@@ -199,9 +199,9 @@ fn in_own_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 fn bands(world: &World, rig: &Rig) -> Bands {
-    let verdicts = world.sight(rig.position(0.0)).verdicts.into_iter().enumerate();
+    let verdicts = world.space().sight(rig.position(0.0)).verdicts.into_iter().enumerate();
     let first = verdicts.filter_map(|(portal, verdict)| {
         Some((portal, world.name(world.portals[portal].node).to_owned(), verdict?.state))
     });
-    Bands { first: first.collect(), changes: in_own_pool(|| world.changes(rig)) }
+    Bands { first: first.collect(), changes: in_own_pool(|| world.space().changes(rig)) }
 }

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use crate::world::relief::{Imprint, Wear};
-use crate::world::{Cutter, NodeId, PlacedTrail, Print, World};
+use crate::world::{Cutter, Imprint, NodeId, PlacedTrail, Print, Side, Wear, World};
 
 /// One print or single hole.
 pub struct Hole<'a> {
@@ -13,6 +12,7 @@ pub struct Hole<'a> {
     pub cutter: &'a Cutter,
     pub world_from_prefab: DAffine3,
     pub depth_scale: f64,
+    pub is_left: bool,
     /// For a soft print, or a hard one with a tint.
     pub imprint: Option<&'a Arc<Imprint>>,
     pub wear: Wear,
@@ -25,6 +25,7 @@ impl<'a> Hole<'a> {
             cutter: trail.cutter(print.hind)?,
             world_from_prefab: print.world_from_prefab(),
             depth_scale: print.depth.into(),
+            is_left: print.side == Side::Left,
             imprint: trail.inputs.imprints[usize::from(print.hind)].as_ref(),
             wear: print.wear,
         })
@@ -43,6 +44,7 @@ pub fn holes_of(world: &World) -> Vec<Hole<'_>> {
         cutter: &hole.cutter,
         world_from_prefab: hole.world_from_prefab,
         depth_scale: 1.0,
+        is_left: hole.world_from_prefab != world.nodes[hole.node].world_from_node,
         imprint: hole.imprint.as_ref(),
         wear: hole.wear,
     });

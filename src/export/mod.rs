@@ -5,10 +5,10 @@ mod carve;
 mod gltf;
 mod godot;
 mod holes;
-mod looks;
 mod options;
 mod origin;
 mod pack;
+mod print_materials;
 mod relink;
 mod soft_prints;
 

@@ -7,7 +7,8 @@ use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles, Vec4};
 
 use super::carve::Refiner;
 use crate::geometry::{MeshData, Outline, Prism, Ring};
-use crate::world::relief::{Imprint, Mark, Marks, Relief, Wear};
+use crate::world::relief::{Mark, Marks, Relief};
+use crate::world::{Imprint, Wear};
 
 /// In metres. Ground that sinks less than this counts as level, and what lies on the ground is lifted by it.
 const SKIN: f32 = 0.0005;

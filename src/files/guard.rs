@@ -20,13 +20,11 @@ pub struct Guard {
     pub is_forced: bool,
 }
 
-/// Every other kind of RON file that Stencilfoot writes starts with one of these fields.
-const OTHER_THAN_SCENES: [&str; 1] = ["(baked:"];
-
-/// Whether a RON file is one of those.
+/// Whether a RON file is a baked export, or a snapshot's facts. No scene has a field `baked` or `trails`.
 pub fn is_output(file: &Path) -> bool {
     let start = super::start_of(file);
-    OTHER_THAN_SCENES.iter().any(|field| start.starts_with(field))
+    let after_version = start.split_once("version:").and_then(|(_, rest)| rest.split_once(','));
+    start.starts_with("(baked:") || after_version.is_some_and(|(_, rest)| rest.starts_with("trails:{"))
 }
 
 /// A scene in the middle of a merge does not parse, and is worth the most.

@@ -51,6 +51,10 @@ pub fn lossy_text(bytes: &[u8]) -> Cow<'_, str> {
     decode(bytes).0
 }
 
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// How a file begins, less its white space, to tell its kind by. Empty if it cannot be read.
 pub fn start_of(file: &Path) -> String {
     const BYTES: u64 = 4096;

@@ -1,19 +1,9 @@
 //! Where a path leads, in a form that people and other systems can read.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Without the `\\?\` that Windows puts before a resolved path. The standard library adds it again where it is needed.
-fn plain(path: PathBuf) -> PathBuf {
-    match path.to_str().and_then(|text| text.strip_prefix(r"\\?\")) {
-        Some(share) if share.starts_with(r"UNC\") => format!(r"\{}", &share[3..]).into(),
-        Some(on_drive) if on_drive.get(1..2) == Some(":") => on_drive.into(),
-        _ => path,
-    }
 }
 
 /// An absolute path with no links and no `..`, even past a folder that does not exist yet.
@@ -25,10 +15,10 @@ pub fn real(file: &Path) -> PathBuf {
             path.push(part);
         }
         // A bare drive would stand for its working folder.
-        fs::canonicalize(&path).ok().filter(|_| path.has_root()).map_or(path, plain)
+        dunce::canonicalize(&path).ok().filter(|_| path.has_root()).unwrap_or(path)
     };
     let by_steps = |_| std::path::absolute(file).map(|whole| whole.components().fold(PathBuf::new(), step));
-    fs::canonicalize(file).map(plain).or_else(by_steps).unwrap_or_else(|_| file.to_owned())
+    dunce::canonicalize(file).or_else(by_steps).unwrap_or_else(|_| file.to_owned())
 }
 
 /// The same for its folder. The file itself may be a link.
@@ -48,13 +38,4 @@ pub fn relative(file: &Path, folder: Option<&Path>) -> String {
     let folder = folder.filter(|folder| folder.components().next() == file.components().next());
     let path = folder.and_then(|folder| pathdiff::diff_paths(file, folder));
     path.as_deref().unwrap_or(file).to_string_lossy().replace('\\', "/")
-}
-
-#[test]
-fn a_resolved_windows_path_loses_its_prefix() {
-    for (resolved, shown) in
-        [(r"\\?\D:\art\a.glb", r"D:\art\a.glb"), (r"\\?\UNC\nas\art", r"\\nas\art"), ("/art", "/art")]
-    {
-        assert_eq!(plain(resolved.into()), Path::new(shown));
-    }
 }

@@ -27,6 +27,6 @@ pub use curve::Curve;
 pub use heightfield::{Heightfield, Heightmap};
 pub use mesh::{Mesh, MeshForm};
 pub use mesh_data::MeshData;
-pub use outline::{Outline, Ring, flatten, signed_area};
+pub use outline::{Outline, Ring, flatten, ring, signed_area};
 pub use prism::Prism;
 pub use revision::Revision;

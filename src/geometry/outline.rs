@@ -24,6 +24,10 @@ pub fn signed_area(ring: &Ring) -> f64 {
     edges(ring).map(|(from, to)| from.perp_dot(to)).sum::<f64>() / 2.0
 }
 
+pub fn ring(points: &[DVec2]) -> Ring {
+    points.iter().map(|&point| point.into()).collect()
+}
+
 fn edges(ring: &Ring) -> impl Iterator<Item = (DVec2, DVec2)> {
     (0..ring.len()).map(|i| (ring[i].into(), ring[(i + 1) % ring.len()].into()))
 }

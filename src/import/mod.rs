@@ -23,14 +23,20 @@ pub const MODEL_EXTENSIONS: [&str; 3] = ["glb", "gltf", "obj"];
 pub const RAW_EXTENSIONS: [&str; 2] = ["r16", "raw"];
 pub const PICTURE_EXTENSIONS: [&str; 10] = ["png", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "tif", "tiff", "exr"];
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ImportError {
     /// Only from a library that loads in the background.
-    #[error("it is still loading")]
     Pending,
-    #[error("{0}")]
     Failed(String),
 }
+
+impl std::fmt::Display for ImportError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if let Self::Failed(cause) = self { cause } else { "it is still loading" })
+    }
+}
+
+impl std::error::Error for ImportError {}
 
 impl ImportError {
     pub fn because(cause: impl std::fmt::Display) -> Self {

@@ -6,7 +6,7 @@ use glam::UVec2;
 use serde::Serialize;
 
 use super::HARMLESS;
-use super::gauge::Gauge;
+use super::meter::PopMeter;
 use super::rail::{Pop, view_of};
 use crate::import::Library;
 use crate::progress::Progress;
@@ -83,8 +83,8 @@ struct Trial {
 type Switch = (usize, f64, Vec<String>);
 
 /// Tries cures on a world of its own, and remembers what it has measured.
-pub struct Clinic<'a> {
-    gauge: Gauge<'a>,
+pub struct CureFinder<'a> {
+    meter: PopMeter<'a>,
     world: World,
     library: &'a Library,
     rig: &'a Rig,
@@ -93,10 +93,10 @@ pub struct Clinic<'a> {
     jumps: Vec<(Switch, f64)>,
 }
 
-impl<'a> Clinic<'a> {
+impl<'a> CureFinder<'a> {
     pub fn new(renderer: &'a mut Renderer, world: World, library: &'a Library, rig: &'a Rig, size: UVec2) -> Self {
-        let (gauge, scene) = (Gauge::new(renderer, size), world.scene.clone());
-        Self { gauge, world, library, rig, scene, trials: Vec::new(), jumps: Vec::new() }
+        let (meter, scene) = (PopMeter::new(renderer, size), world.scene.clone());
+        Self { meter, world, library, rig, scene, trials: Vec::new(), jumps: Vec::new() }
     }
 
     /// The best of each kind of cure that can apply, the best first. None stops the portal hiding altogether.
@@ -149,8 +149,8 @@ impl<'a> Clinic<'a> {
         if let Some((_, trial)) = self.trials.iter().find(|(known, _)| *known == key) {
             return Ok(trial.clone());
         }
-        let changes = world.changes_among(portal..portal + 1, rig);
-        let first = world.state(&world.portals[portal], rig.position(0.0));
+        let changes = world.space().changes_among(portal..portal + 1, rig);
+        let first = world.space().state(&world.portals[portal], rig.position(0.0));
         let starts = [(0.0, first)].into_iter().chain(changes.iter().map(|change| (change.time, change.to)));
         let spans = starts.zip(changes.iter().map(|change| change.time).chain([rig.camera.duration]));
         let clear: f64 =
@@ -158,7 +158,9 @@ impl<'a> Clinic<'a> {
         let mut trial = Trial { pops: Vec::new(), hiding: clear / rig.camera.duration };
         for change in changes.iter().filter(|change| change.switches_hiding()) {
             progress.reach(0.0)?;
-            trial.pops.push((change.time, self.jump(change)? * self.world.abruptness(self.rig, change, &changes)));
+            trial
+                .pops
+                .push((change.time, self.jump(change)? * self.world.space().abruptness(self.rig, change, &changes)));
         }
         self.trials.push((key, trial.clone()));
         Ok(trial)
@@ -169,7 +171,7 @@ impl<'a> Clinic<'a> {
         if let Some(&(_, percent)) = self.jumps.iter().find(|(known, _)| *known == key) {
             return Ok(percent);
         }
-        let percent = self.gauge.jump(&self.world, change.portal, view_of(self.rig, change))?.percent;
+        let percent = self.meter.jump(&self.world, change.portal, view_of(self.rig, change))?.percent;
         self.jumps.push((key, percent));
         Ok(percent)
     }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec3, UVec2};
 
-use super::gauge::Gauge;
+use super::meter::PopMeter;
 use crate::Error;
 use crate::progress::Progress;
 use crate::render::Renderer;
@@ -38,7 +38,7 @@ pub fn map_pops(
     map: &mut CoverageMap,
     progress: &Progress,
 ) -> Result<(), Error> {
-    let (mut gauge, placed) = (Gauge::new(renderer, SIZE), &world.portals[portal]);
+    let (mut meter, placed) = (PopMeter::new(renderer, SIZE), &world.portals[portal]);
     // The share of the blend's disc that a straight border sweeps in a frame, as it passes the middle.
     let abruptness = (2.0 * WALKING_SPEED * FRAME / (PI * placed.portal.blend)).min(1.0);
     let (eyes, mut measured) = (samples(&map.switches, placed.centre()), Vec::new());
@@ -50,7 +50,7 @@ pub fn map_pops(
         let orientation = Viewpoint::facing(ahead, DVec3::Y).unwrap_or_default();
         let viewpoint =
             Viewpoint { position, orientation, lens: Lens::Perspective { fov: 50.0 }, near: 0.05, room: map.room };
-        measured.push((position, gauge.jump(world, portal, viewpoint)?.percent * abruptness));
+        measured.push((position, meter.jump(world, portal, viewpoint)?.percent * abruptness));
     }
     let between = |eye: &DVec3| {
         let weights =

@@ -1,11 +1,11 @@
 //! How much of the picture jumps when a portal hides its nodes or lets them return, and what would lessen that.
 
 mod cures;
-mod gauge;
 mod map;
+mod meter;
 mod rail;
 
-pub use self::cures::{Clinic, Cure, Remedy};
+pub use self::cures::{Cure, CureFinder, Remedy};
 pub use self::map::map_pops;
 pub use self::rail::{Pop, find_pops};
 

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use image::RgbImage;
 
-use super::gauge::Gauge;
+use super::meter::PopMeter;
 use crate::progress::Progress;
 use crate::render::Renderer;
 use crate::world::{Change, Rig, Viewpoint, World};
@@ -35,12 +35,12 @@ pub fn find_pops(
     size: UVec2,
     progress: &Progress,
 ) -> Result<Vec<Pop>, Error> {
-    let mut gauge = Gauge::new(renderer, size);
+    let mut meter = PopMeter::new(renderer, size);
     let switches: Vec<_> = changes.iter().filter(|change| change.switches_hiding()).collect();
     let pop = |(index, &change): (usize, &&Change)| {
         progress.reach(index as f64 / switches.len() as f64)?;
         let (jump, share) =
-            (gauge.jump(world, change.portal, view_of(rig, change))?, world.abruptness(rig, change, changes));
+            (meter.jump(world, change.portal, view_of(rig, change))?, world.space().abruptness(rig, change, changes));
         Ok(Pop {
             change: *change,
             portal: world.name(world.portals[change.portal].node).to_owned(),

@@ -11,7 +11,7 @@ const SIZE: UVec2 = UVec2::splat(100);
 
 fn pops_of(world: &World) -> Vec<Pop> {
     let rig = world.find_rig(None).unwrap();
-    with_renderer(|renderer| find_pops(renderer, world, &rig, &world.changes(&rig), SIZE, &Progress::default()))
+    with_renderer(|renderer| find_pops(renderer, world, &rig, &world.space().changes(&rig), SIZE, &Progress::default()))
         .unwrap()
 }
 
@@ -53,7 +53,7 @@ fn each_cure_measures_what_applying_it_gives() {
     let (world, library) = (yard(""), Library::new(""));
     let (rig, pop) = (world.find_rig(None).unwrap(), pops_of(&world).remove(0));
     let cures = with_renderer(|renderer| {
-        Clinic::new(renderer, yard(""), &library, &rig, SIZE).cures(&pop, &Progress::default())
+        CureFinder::new(renderer, yard(""), &library, &rig, SIZE).cures(&pop, &Progress::default())
     });
     let cures = cures.unwrap();
     assert_eq!(cures.len(), 4, "{cures:?}");
@@ -72,7 +72,7 @@ fn each_cure_measures_what_applying_it_gives() {
 fn the_pop_map_is_hotter_near_the_portal_and_a_blend_cools_it() {
     let map_of = |door: &str| {
         let world = yard(door);
-        let mut map = world.coverage(0, || true).unwrap();
+        let mut map = world.space().coverage(0, || true).unwrap();
         with_renderer(|renderer| map_pops(renderer, &world, 0, &mut map, &Progress::default())).unwrap();
         map
     };

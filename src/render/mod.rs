@@ -12,6 +12,7 @@ mod portals;
 mod reliefs;
 mod renderer;
 mod screen_inputs;
+mod state_colors;
 mod surfaces;
 
 pub use self::canvas::Canvas;
@@ -20,6 +21,7 @@ pub use self::frame::{HoleMode, Overlay, Pass, SAMPLES, Shot};
 pub use self::lines::kernels;
 pub use self::overlays::POP_COLORS;
 pub use self::renderer::Renderer;
+pub use self::state_colors::{STATES, state_color};
 
 #[cfg(test)]
 mod tests;

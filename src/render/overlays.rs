@@ -5,6 +5,7 @@ use glam::UVec2;
 use super::device::bindings::{UINTS, texture_binding};
 use super::device::{Gpu, shaders};
 use super::frame::{Overlay, ScreenPass};
+use super::state_colors::state_color;
 use crate::geometry::Revision;
 use crate::scene::Color;
 use crate::world::{CoverageMap, Storey};
@@ -34,7 +35,7 @@ fn texels(map: &CoverageMap) -> Vec<[u32; 4]> {
     let alpha = if map.worst_pop.is_some() { 70 } else { 150 };
     let texel = |Storey { height, state, distance, pop, .. }| {
         let pop = pop.map_or(0, |percent| packed(pop_color(percent), 255));
-        [packed(state.color().0, alpha), height.to_bits(), distance.to_bits(), pop]
+        [packed(state_color(state).0, alpha), height.to_bits(), distance.to_bits(), pop]
     };
     map.cells.as_flattened().iter().map(|storey| storey.map_or([0, f32::MAX.to_bits(), 0, 0], texel)).collect()
 }

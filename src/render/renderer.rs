@@ -15,7 +15,7 @@ use super::frame::{
 };
 use super::holes::{HolePlan, Holes};
 use super::light::Light;
-use super::lines::{JumpFlood, JumpFloodPlan, Lines, NodeMarks, StyleTables};
+use super::lines::{JumpFlood, JumpFloodPlan, Lines, NodeTable, StyleTables};
 use super::overlays::Overlays;
 use super::portals::{Windows, draw_opening, plan_views};
 use super::reliefs::{ReliefPlan, Reliefs};
@@ -42,7 +42,7 @@ pub struct Renderer {
     screen: ScreenInputs,
     light: Light,
     lines: Lines,
-    marks: Option<Arc<NodeMarks>>,
+    node_table: Option<Arc<NodeTable>>,
     jump_flood: JumpFlood,
     overlays: Overlays,
     finish: Finish,
@@ -87,7 +87,7 @@ impl Renderer {
             overlays: Overlays::new(&gpu, &screen.layout),
             finish: Finish::new(&gpu, &screen.layout),
             screen,
-            marks: None,
+            node_table: None,
             uploaded: None,
             uniforms_layout,
             textures,
@@ -138,7 +138,7 @@ impl Renderer {
         canvas.mean ^= 1;
         let kept_shadows = &mut canvas.shadows[usize::from(part.x > 0.0)];
 
-        let (views, jitter, tables) = (plan_views(shot), jitter(sample), StyleTables::new(shot, &mut self.marks));
+        let (views, jitter, tables) = (plan_views(shot), jitter(sample), StyleTables::new(shot, &mut self.node_table));
         let projection = ViewUniform {
             texture_blur: if shot.pass == Pass::Color && sample > 0 { 0.5 } else { 1.0 },
             skips_back_faces: shot.overlay.skips_back_faces.into(),
@@ -227,7 +227,7 @@ impl Renderer {
             self.jump_flood.run(screen, halos, &self.uniforms);
         }
         if shot.pass == Pass::Color {
-            let has_ghosts = frame.has_xray && frame.tables.marks.has_ghosts;
+            let has_ghosts = frame.has_xray && frame.tables.node_table.has_ghosts;
             self.overlays.run(screen, &shot.overlay, has_ghosts);
             if let Some(selection) = selection {
                 self.jump_flood.run(screen, selection, &self.uniforms);
@@ -277,11 +277,11 @@ impl Renderer {
     }
 
     fn plan_xray(&mut self, shot: &Shot, view: &View, tables: &StyleTables) -> Vec<SurfaceDraw> {
-        if !tables.marks.needs_xray {
+        if !tables.node_table.needs_xray {
             return Vec::new();
         }
         self.surfaces.cull(shot.world, &view.frustum, |piece| {
-            tables.marks.nodes[piece.node() + 1].needs_xray() && piece.is_in(shot.viewpoint.room)
+            tables.node_table.nodes[piece.node() + 1].needs_xray() && piece.is_in(shot.viewpoint.room)
         })
     }
 

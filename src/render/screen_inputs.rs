@@ -103,8 +103,8 @@ impl ScreenInputs {
         };
         let [styles, nodes, view_infos] = &mut self.tables;
         styles.fill(gpu, &tables.styles);
-        if self.sent_marks.replace(tables.marks.revision) != Some(tables.marks.revision) {
-            nodes.fill(gpu, &tables.marks.nodes);
+        if self.sent_marks.replace(tables.node_table.revision) != Some(tables.node_table.revision) {
+            nodes.fill(gpu, &tables.node_table.nodes);
         }
         view_infos.fill(gpu, &views.iter().zip(&shadows.tiles_of).map(info).collect::<Vec<_>>());
         let coverage = shot.overlay.coverage.as_deref();

@@ -57,7 +57,7 @@ fn collect(item: &Item, text: &str, nodes: &str, path: &mut Vec<Step>, found: &m
     let mut keep = |comments: &[&str], path: &[Step], field: Option<&str>| {
         found.extend(comments.iter().map(|comment| Comment {
             path: path.to_vec(),
-            text: comment.trim_end().replace("\r\n", "\n"),
+            text: comment.trim_end().to_owned(),
             field: field.map(str::to_owned),
         }));
     };

@@ -7,7 +7,9 @@ use super::{Node, Nodes, Scene};
 
 /// `None` if the lists differ in more than their nodes' fields.
 fn edited<'a>(before: &Nodes, after: &'a Nodes, found: &mut Vec<&'a Arc<Node>>) -> Option<()> {
-    (before.len() == after.len()).then_some(())?;
+    if before.len() != after.len() {
+        return None;
+    }
     let (mut old_runs, mut old_run) = (before.leaves(), &[][..]);
     for mut run in after.leaves() {
         while !run.is_empty() {
@@ -20,7 +22,9 @@ fn edited<'a>(before: &Nodes, after: &'a Nodes, found: &mut Vec<&'a Arc<Node>>) 
                 continue;
             }
             for (old, new) in olds.iter().zip(news).filter(|(old, new)| !Arc::ptr_eq(old, new)) {
-                (old.name == new.name && discriminant(&old.kind) == discriminant(&new.kind)).then_some(())?;
+                if old.name != new.name || discriminant(&old.kind) != discriminant(&new.kind) {
+                    return None;
+                }
                 found.push(new);
                 edited(&old.children, &new.children, found)?;
             }

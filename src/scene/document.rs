@@ -45,7 +45,7 @@ record! {
 record! {
     Light {}
     optional {
-        // Degrees clockwise from -Z, seen from above, to where the sun stands.
+        /// Degrees clockwise from -Z, seen from above, to where the sun stands.
         sun_azimuth: f64 = 235.0,
         sun_elevation: f64 = 42.0,
         sun_color: Color = Color::hex(0xfff3e0),
@@ -78,9 +78,9 @@ record! {
     Tolerance {}
     optional {
         size: (u32, u32) = (640, 360),
-        // A pixel differs when a channel is off by more than this, out of 255.
+        /// A pixel differs when a channel is off by more than this, out of 255.
         color: u8 = 8,
-        // How many pixels may differ.
+        /// How many pixels may differ.
         pixels: u32 = 20,
     }
 }

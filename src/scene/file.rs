@@ -32,10 +32,7 @@ pub fn parse(text: &str) -> Result<Scene, String> {
     if text.trim().is_empty() {
         return Err("the file is empty; the smallest scene is `(version: 1)`".to_owned());
     }
-    if text.contains('\r') && !text.contains('\n') {
-        // A comment would run to the end of the file.
-        return parse(&text.replace('\r', "\n"));
-    }
+    let text = &files::with_plain_line_ends(text);
     match version_of(text) {
         Some(version) if version > VERSION.into() => Err(format!(
             "`version` is {version}, which is newer than this Stencilfoot reads ({VERSION}): update Stencilfoot"
@@ -67,14 +64,9 @@ pub fn to_ron(scene: &Scene) -> Result<String, ron::Error> {
     Ok(comments::written_into(fields.clone(), scene, means_the_same))
 }
 
-/// The file that a scene's paths start from: for a link, its target. Where a whole folder is links into a store, as with
-/// git-annex, more of the assets lie beside the link itself.
-pub fn home_of(scene: &Scene, file: &Path) -> PathBuf {
-    let found_beside = |file: &PathBuf| {
-        scene.asset_paths().iter().filter(|path| files::folder_of(file).join(path.replace('\\', "/")).exists()).count()
-    };
-    let target = file.is_symlink().then(|| files::real(file));
-    target.filter(|target| found_beside(target) >= found_beside(&file.to_owned())).unwrap_or_else(|| file.to_owned())
+/// The file that a scene's paths start from: for a link, its target.
+pub fn home_of(file: &Path) -> PathBuf {
+    if file.is_symlink() { files::real(file) } else { file.to_owned() }
 }
 
 /// The file is replaced whole or not at all.

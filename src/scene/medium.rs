@@ -10,25 +10,25 @@ record! {
     #[derive(Copy)]
     Medium {}
     optional {
-        // Multiplies a print's depth.
+        /// Multiplies a print's depth.
         sink: f64 = 0.9,
-        // In metres: how wide a wall is, how far an edge strays, and how wide the rim is.
+        /// In metres: how wide a wall is, how far an edge strays, and how wide the rim is.
         wall: f64 = 0.014,
         noise: f64 = 0.0036,
         rim_width: f64 = 0.05,
-        // As shares of the depth: the rim's height, the tread's, and the depth of the ramp into the heel.
+        /// As shares of the depth: the rim's height, the tread's, and the depth of the ramp into the heel.
         rim: f64 = 0.2,
         tread: f64 = 0.17,
         scuff: f64 = 0.4,
-        // How much of the rim breaks up into lumps and loose crumbs.
+        /// How much of the rim breaks up into lumps and loose crumbs.
         crumbs: f64 = 0.8,
-        // Multiplies the ground's colour where it is pressed.
+        /// Multiplies the ground's colour where it is pressed.
         shade: Color = Color::hex(0xe2eaf6),
-        // How wet it looks there.
+        /// How wet it looks there.
         gloss: f64 = 0.0,
-        // How much light comes through the walls into the shade.
+        /// How much light comes through the walls into the shade.
         glow: f64 = 1.0,
-        // For prints with no tint of their own.
+        /// For prints with no tint of their own.
         tint: Option<Tint> = None,
     }
 }
@@ -39,7 +39,7 @@ record! {
         color: Color,
     }
     optional {
-        // Its share at the start and at the end.
+        /// Its share at the start and at the end.
         fade: (f64, f64) = (1.0, 1.0),
     }
 }

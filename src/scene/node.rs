@@ -16,7 +16,7 @@ record! {
         scale: DVec3 = DVec3::ONE,
         layer: Option<String> = None,
         visible: bool = true,
-        // The editor's viewport will not select or move it.
+        /// The editor's viewport will not select or move it.
         locked: bool = false,
         style: Option<String> = None,
         kind: Kind = Kind::Group,
@@ -43,7 +43,7 @@ record! {
         age: f64 = 0.0,
         #[serde(serialize_with = "one_line")]
         tint: Option<Tint> = None,
-        // Picks the unevenness of a soft print's edge.
+        /// Picks the unevenness of a soft print's edge.
         seed: u32 = 0,
     }
 }
@@ -62,11 +62,11 @@ record! {
         ortho: Option<f64> = None,
         near: f64 = 0.05,
         duration: f64 = 5.0,
-        // The rail returns to its first anchor.
+        /// The rail returns to its first anchor.
         closed: bool = false,
-        // Without `look_at`, the camera faces the way that the rail goes.
+        /// Without `look_at`, the camera faces the way that the rail goes.
         look_ahead: bool = false,
-        // The times on the rail that `snapshot` tests.
+        /// The times on the rail that `snapshot` tests.
         #[serde(serialize_with = "one_line")]
         snapshot_times: Vec<f64> = vec![0.0],
         #[serde(serialize_with = "line_each")]

@@ -16,7 +16,7 @@ record! {
         ground: bool = false,
         #[serde(serialize_with = "one_line")]
         material: Material = Material::new(),
-        // Ink for a model's own materials, by name.
+        /// Ink for a model's own materials, by name.
         #[serde(with = "maps_duplicate_key_is_error")]
         inks: BTreeMap<String, Ink> = BTreeMap::new(),
     }
@@ -61,9 +61,9 @@ record! {
     optional {
         color: Color = Color::WHITE,
         texture: Option<String> = None,
-        // Metres to each repeat of the texture. Without it the texture spans the shape once.
+        /// Metres to each repeat of the texture. Without it the texture spans the shape once.
         tile: Option<f64> = None,
-        // Texels with less alpha are cut out.
+        /// Texels with less alpha are cut out.
         alpha_cutoff: Option<f64> = None,
         unlit: bool = false,
         ink: Option<Ink> = None,
@@ -79,9 +79,9 @@ record! {
         width: f64 = 1.0,
         soft: bool = false,
         color: Color = Color::BLACK,
-        // The width of a second ring of taps, in texels; 0 for none.
+        /// The width of a second ring of taps, in texels; 0 for none.
         outer_width: f64 = 0.0,
-        // How many mip levels blurrier the taps are.
+        /// How many mip levels blurrier the taps are.
         mip_bias: f64 = 0.0,
         emissive: bool = false,
     }

@@ -18,11 +18,11 @@ record! {
         handle_in: DVec3 = DVec3::ZERO,
         handle_out: DVec3 = DVec3::ZERO,
         mode: HandleMode = HandleMode::Free,
-        // A trail's stride restarts here.
+        /// A trail's stride restarts here.
         pin: bool = false,
-        // Multiplies a trail's spacing here.
+        /// Multiplies a trail's spacing here.
         pace: f64 = 1.0,
-        // A pin at which the walker stands on both feet.
+        /// A pin at which the walker stands on both feet.
         stop: bool = false,
     }
 }

@@ -18,12 +18,12 @@ record! {
         #[serde(serialize_with = "one_line")]
         cast: Cast = Cast::Ray,
         max_distance: Option<f64> = None,
-        // The radius of the disc around the camera over which the hidden nodes dissolve.
+        /// The radius of the disc around the camera over which the hidden nodes dissolve.
         blend: f64 = 0.0,
         link: Option<String> = None,
-        // How many links deep one sees through this portal.
+        /// How many links deep one sees through this portal.
         recursion: u32 = 5,
-        // Behind the contents; the scene's if not given.
+        /// Behind the contents; the scene's if not given.
         background: Option<Color> = None,
     }
 }

@@ -9,15 +9,15 @@ record! {
         edges: Vec<Edge> = Vec::new(),
         color: Color = Color::BLACK,
         opacity: f64 = 1.0,
-        // Lines take their hue from the edge's angle instead of `color`.
+        /// Lines take their hue from the edge's angle instead of `color`.
         angle_hue: bool = false,
-        // The standard deviation of a Gaussian blur of the lines, in pixels.
+        /// The standard deviation of a Gaussian blur of the lines, in pixels.
         soften: f64 = 0.0,
-        // How much a paper's grain breaks the lines up.
+        /// How much a paper's grain breaks the lines up.
         grain: f64 = 0.0,
-        // The distances at which lines start to fade, and are gone.
+        /// The distances at which lines start to fade, and are gone.
         fade: Option<(f64, f64)> = None,
-        // A colour that washes over the surfaces under the lines.
+        /// A colour that washes over the surfaces under the lines.
         paper: Option<Color> = None,
         paper_opacity: f64 = 0.85,
         halo: Option<Halo> = None,
@@ -44,9 +44,9 @@ record! {
     optional {
         width: f64 = 4.0,
         color: Color = Color::BLACK,
-        // How far past the line its glow reaches.
+        /// How far past the line its glow reaches.
         glow: f64 = 0.0,
-        // With this, the line also shows where the object is behind something.
+        /// With this, the line also shows where the object is behind something.
         behind_color: Option<Color> = None,
     }
 }

@@ -70,7 +70,7 @@ fn token_length(text: &str) -> usize {
         return text[start..].find(&format!("\"{hashes}")).map_or(text.len(), |end| start + end + hashes.len() + 1);
     }
     match text.as_bytes() {
-        [b'/', b'/', ..] => text.find(['\r', '\n']).unwrap_or(text.len()),
+        [b'/', b'/', ..] => text.find('\n').unwrap_or(text.len()),
         [b'/', b'*', ..] => block_comment_length(text),
         [b'"' | b'\'', ..] => quoted_length(text),
         _ => {

@@ -12,14 +12,14 @@ record! {
     }
     optional {
         closed: bool = false,
-        // Metres to the right of the curve.
+        /// Metres to the right of the curve.
         #[serde(serialize_with = "one_line")]
         lanes: Vec<f64> = vec![0.0],
         width: f64 = 0.2,
         depth: f64 = 0.04,
         tread: String = "ski".to_owned(),
         medium: String = "snow".to_owned(),
-        // How far behind a rear axle follows; 0 for none.
+        /// How far behind a rear axle follows; 0 for none.
         wheelbase: f64 = 0.0,
         above: f64 = 1.0,
         below: f64 = 10.0,

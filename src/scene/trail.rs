@@ -12,10 +12,10 @@ record! {
     optional {
         closed: bool = false,
         prefab: String = "boot".to_owned(),
-        // Makes its prints soft.
+        /// Makes its prints soft.
         medium: Option<String> = None,
         age: f64 = 0.0,
-        // The age of the last print; `age` if not given.
+        /// The age of the last print; `age` if not given.
         age_end: Option<f64> = None,
         #[serde(serialize_with = "one_line")]
         tint: Option<Tint> = None,
@@ -25,13 +25,13 @@ record! {
         measure: Measure = Measure::Path,
         gait: Gait = Gait::Walk,
         stance: f64 = 0.2,
-        // A quadruped's hind foot; `prefab` if not given.
+        /// A quadruped's hind foot; `prefab` if not given.
         hind_prefab: Option<String> = None,
-        // How far behind the front foot the hind one lands.
+        /// How far behind the front foot the hind one lands.
         hind_gap: f64 = 0.16,
-        // The right foot falls short by this share of a step, bears less weight, and drags.
+        /// The right foot falls short by this share of a step, bears less weight, and drags.
         limp: f64 = 0.0,
-        // Slides each print to where the ground under it is flat.
+        /// Slides each print to where the ground under it is flat.
         settle: bool = false,
         above: f64 = 1.0,
         below: f64 = 10.0,
@@ -41,7 +41,7 @@ record! {
         align: Align = Align::Normal,
         toe_out: f64 = 0.0,
         print_scale: f64 = 1.0,
-        // Multipliers of the prefab's depth at the start and at the end.
+        /// Multipliers of the prefab's depth at the start and at the end.
         depth_fade: (f64, f64) = (1.0, 1.0),
         #[serde(serialize_with = "one_line")]
         jitter: Jitter = Jitter::new(),
@@ -97,19 +97,19 @@ record! {
     /// A change by hand to one print.
     #[derive(Copy)]
     Tweak {
-        // Counted from 0 at the start of its stretch.
+        /// Counted from 0 at the start of its stretch.
         step: u32,
     }
     optional {
-        // How many pinned anchors come before it.
+        /// How many pinned anchors come before it.
         stretch: u32 = 0,
         hind: bool = false,
-        // The second foot at a stop.
+        /// The second foot at a stop.
         beside: bool = false,
         skip: bool = false,
-        // Metres to the walker's right, and forwards.
+        /// Metres to the walker's right, and forwards.
         nudge: DVec2 = DVec2::ZERO,
-        // Degrees anticlockwise, seen from above.
+        /// Degrees anticlockwise, seen from above.
         turn: f64 = 0.0,
     }
 }

@@ -13,12 +13,11 @@ use crate::scene::{Foot, Kernel, Kind, Medium, Shading, Tint};
 use crate::world::World;
 use crate::{Error, PortalView, State, files, scene};
 
-/// Version 2 added `hides`, `rail` and `objects`. Older facts are compared without them.
 const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Facts {
-    version: u32,
+    pub(super) version: u32,
     trails: BTreeMap<String, TrailFacts>,
     portals: BTreeMap<String, State>,
     /// For each style in use, its edges' kernels. Two kernels can differ by as few pixels as two adapters do.
@@ -36,11 +35,11 @@ pub struct Facts {
     media: BTreeMap<String, Medium>,
     /// What each portal names, sorted.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    hides: BTreeMap<String, BTreeSet<String>>,
+    pub(super) hides: BTreeMap<String, BTreeSet<String>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    rail: Rail,
+    pub(super) rail: Rail,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    objects: Objects,
+    pub(super) objects: Objects,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -140,15 +139,10 @@ impl Facts {
         }
     }
 
-    pub fn is_outdated(&self) -> bool {
-        self.version < VERSION
-    }
-
     pub fn save(&self, file: &Path, guard: &files::Guard) -> Result<(), Error> {
         let text = ron::ser::to_string_pretty(self, ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n"))
             .map_err(Error::new)?;
-        // Facts are RON with a `version` too.
-        guard.forced(scene::load(file).is_err()).write(file, (text + "\n").as_bytes())
+        guard.write(file, (text + "\n").as_bytes())
     }
 
     pub fn changes_from(&self, before: &Self, when: &str) -> Vec<String> {
@@ -213,11 +207,11 @@ impl Facts {
             let words = changes.into_iter().flat_map(|(verb, nodes)| nodes.map(move |node| format!("{verb} {node}")));
             (new != old).then(|| format!("portal {name}: {}", Vec::from_iter(words).join(", ")))
         });
-        let newer = hides
-            .chain(rail::changes(&self.rail, &before.rail))
-            .chain(objects::changes(&self.objects, &before.objects));
-        let all = trails.chain(tracks).chain(looks).chain(media).chain(portals).chain(kernels).chain(shading);
-        all.chain(newer.filter(|_| !before.is_outdated())).collect()
+        let all =
+            trails.chain(tracks).chain(looks).chain(media).chain(portals).chain(kernels).chain(shading).chain(hides);
+        all.chain(rail::changes(&self.rail, &before.rail))
+            .chain(objects::changes(&self.objects, &before.objects))
+            .collect()
     }
 }
 

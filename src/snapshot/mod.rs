@@ -3,6 +3,7 @@
 mod compare;
 mod difference;
 mod facts;
+mod migrate;
 mod objects;
 mod rail;
 pub mod report;
@@ -26,8 +27,8 @@ pub struct Case {
     pub name: String,
     /// What is not as in the reference, in words.
     pub differences: Vec<String>,
-    /// Its reference's facts are of an older version, which held fewer.
-    pub is_outdated: bool,
+    /// Its reference records fewer facts than are known.
+    pub lacks_facts: bool,
     pub picture_file: PathBuf,
     reference: Option<RgbImage>,
     picture: RgbImage,
@@ -55,10 +56,10 @@ impl Case {
             files::create_folder(files::folder_of(&self.picture_file))?;
             pictures::save(self.picture.clone(), &self.picture_file, guard)?;
         }
-        if !self.passes() || self.is_outdated {
+        if !self.passes() || self.lacks_facts {
             self.facts.save(&self.picture_file.with_extension("ron"), guard)?;
         }
-        (self.differences, self.is_outdated) = Default::default();
+        (self.differences, self.lacks_facts) = Default::default();
         Ok(())
     }
 }
@@ -69,8 +70,7 @@ fn folder_for(scene: &Path) -> PathBuf {
 
 fn picture_file(scene: &Path, stem: &str) -> PathBuf {
     let [plain, safe] = [stem, &files::unreserved(stem)].map(|stem| folder_for(scene).join(format!("{stem}.png")));
-    // Older versions used names that Windows cannot open, and those references still count.
-    if !cfg!(windows) && plain.exists() && !safe.exists() { plain } else { safe }
+    migrate::stored_picture(safe, &plain)
 }
 
 /// Every camera, at each of its `snapshot_times`.
@@ -102,7 +102,7 @@ pub fn compare(renderer: &mut Renderer, scene: &Path, world: &World, progress: &
             let mut case = Case {
                 name,
                 differences: Vec::new(),
-                is_outdated: false,
+                lacks_facts: false,
                 picture_file,
                 reference: None,
                 picture,
@@ -121,8 +121,9 @@ fn judge(case: &mut Case, world: &World, when: &str) {
         return case.differences.push("there is no reference yet".to_owned());
     }
     match Facts::load(&case.picture_file.with_extension("ron")) {
-        Ok(before) => {
-            (case.differences, case.is_outdated) = (case.facts.changes_from(&before, when), before.is_outdated())
+        Ok(mut before) => {
+            case.lacks_facts = migrate::complete(&mut before, &case.facts);
+            case.differences = case.facts.changes_from(&before, when);
         }
         Err(error) => case.differences.push(error.to_string()),
     }

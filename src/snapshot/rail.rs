@@ -13,14 +13,14 @@ const SAME_TIME: f64 = 0.005;
 pub type Rail = BTreeMap<String, Vec<(f64, State)>>;
 
 pub fn of(world: &World, rig: &Rig) -> Rail {
-    let changes = world.changes(rig);
+    let changes = world.space().changes(rig);
     let visible =
         world.portals.iter().enumerate().filter(|(_, portal)| rig.rail.is_some() && world.nodes[portal.node].visible);
     visible
         .map(|(index, portal)| {
             let own = changes.iter().filter(|change| change.portal == index);
             let later = own.map(|change| ((change.time * 1e3).round() / 1e3, change.to));
-            let states = [(0.0, world.state(portal, rig.position(0.0)))].into_iter().chain(later);
+            let states = [(0.0, world.space().state(portal, rig.position(0.0)))].into_iter().chain(later);
             (world.name(portal.node).to_owned(), states.collect())
         })
         .collect()

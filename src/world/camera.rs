@@ -1,8 +1,10 @@
+//! Where pictures are taken from.
+
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
 
-use super::{NodeId, RoomId, World};
+use super::ground::{NodeId, Placed, RoomId};
 use crate::geometry::Curve;
-use crate::scene::{Camera, Kind, path, suggestion};
+use crate::scene::{Camera, Kind, path};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
@@ -82,6 +84,14 @@ pub struct Rig {
 }
 
 impl Rig {
+    /// None for a node that is no camera.
+    pub fn of(node: NodeId, placed: &Placed) -> Option<Self> {
+        let Kind::Camera(camera) = &placed.node.kind else { return None };
+        let cubics = path::cubics(&camera.rail, camera.closed);
+        let rail = Curve::from_cubics(cubics.iter().map(|cubic| cubic.transformed(&placed.world_from_node)));
+        Some(Self { node, camera: camera.clone(), rail, world_from_node: placed.world_from_node, room: placed.room })
+    }
+
     pub fn position(&self, time: f64) -> DVec3 {
         match &self.rail {
             Some(rail) => rail.point(self.distance(rail, time)),
@@ -121,34 +131,5 @@ impl Rig {
             near: self.camera.near,
             room: self.room,
         }
-    }
-}
-
-impl World {
-    pub fn rig(&self, node: NodeId) -> Option<Rig> {
-        let placed = &self.nodes[node];
-        let Kind::Camera(camera) = &placed.node.kind else { return None };
-        let cubics = path::cubics(&camera.rail, camera.closed);
-        let rail = Curve::from_cubics(cubics.iter().map(|cubic| cubic.transformed(&placed.world_from_node)));
-        Some(Rig { node, camera: camera.clone(), rail, world_from_node: placed.world_from_node, room: placed.room })
-    }
-
-    pub fn cameras(&self) -> impl Iterator<Item = NodeId> {
-        (0..self.nodes.len()).filter(|&id| matches!(self.nodes[id].node.kind, Kind::Camera(_)))
-    }
-
-    /// The named camera, or else the scene's first.
-    pub fn find_rig(&self, name: Option<&str>) -> Result<Rig, String> {
-        let Some(name) = name else {
-            return self.cameras().find_map(|id| self.rig(id)).ok_or_else(|| "the scene has no camera".to_owned());
-        };
-        self.id(name).and_then(|id| self.rig(id)).ok_or_else(|| {
-            let known: Vec<_> = self.cameras().map(|id| self.name(id)).collect();
-            let hint = match suggestion(name, known.iter().copied()) {
-                hint if hint.is_empty() && !known.is_empty() => format!("; the scene has \"{}\"", known.join("\", \"")),
-                hint => hint,
-            };
-            format!("there is no camera \"{name}\"{hint}")
-        })
     }
 }

@@ -2,7 +2,10 @@
 
 use std::mem::discriminant;
 
-use super::{NodeId, World, portals};
+use super::ground::{NodeId, Owner, Piece, refresh_rooms};
+use super::portals;
+use super::state::World;
+use crate::geometry::cast::Solid;
 use crate::import::Library;
 use crate::scene::{Culprit, Kind, Node, Problem, Scene, Severity};
 
@@ -33,12 +36,14 @@ impl World {
             Culprit::Scene | Culprit::Style(_) | Culprit::Prefab(_) | Culprit::Medium(_) => true,
         };
         let mut errors = self.build_problems.iter().filter(|problem| problem.severity == Severity::Error);
-        (!errors.any(may_be_mended)).then_some(())?;
+        if errors.any(may_be_mended) {
+            return None;
+        }
         let (problems, mut moved) = (self.build_problems.len(), Vec::new());
         for &id in &stale {
             self.place_again(id, &mut moved, library)?;
         }
-        if self.refresh_rooms(moved.into_iter()) {
+        if refresh_rooms(&mut self.rooms, &self.nodes, moved) {
             let paths = self.trails.iter().map(|trail| trail.node).chain(self.tracks.iter().map(|track| track.node));
             self.refresh_paths(&Vec::from_iter(paths), library)?;
         } else {
@@ -54,7 +59,9 @@ impl World {
         for node in edited {
             let placed = &mut self.nodes[*self.ids.get(&node.name)?];
             let old = std::mem::replace(&mut placed.node, node.clone());
-            is_listed_alike(&old, node).then_some(())?;
+            if !is_listed_alike(&old, node) {
+                return None;
+            }
             if (old.position, old.rotation, old.scale) != (node.position, node.rotation, node.scale) {
                 stale.extend(placed.family.clone());
             } else if old.kind != node.kind {
@@ -70,17 +77,19 @@ impl World {
         Some(stale)
     }
 
-    fn place_again(&mut self, id: NodeId, moved: &mut Vec<(NodeId, Option<usize>)>, library: &Library) -> Option<()> {
+    fn place_again(&mut self, id: NodeId, moved: &mut Vec<(Owner, Solid)>, library: &Library) -> Option<()> {
         self.place_frame(id);
         match &self.nodes[id].node.clone().kind {
             Kind::Object(object) => {
                 let (pieces, places) = (self.place_object(id, object, library), self.nodes[id].pieces.clone());
-                (pieces.len() == places.len()).then_some(())?;
+                let triangles = |piece: &Piece| piece.solid.mesh.triangle_count();
+                if !pieces.iter().map(triangles).eq(self.pieces[places.clone()].iter().map(triangles)) {
+                    return None;
+                }
                 for (place, piece) in places.zip(pieces) {
-                    (piece.solid.mesh.triangle_count() == self.pieces[place].solid.mesh.triangle_count())
-                        .then_some(())?;
-                    (self.pieces_revision, self.pieces[place]) = (piece.revision, piece);
-                    moved.push((id, Some(place)));
+                    moved.push(((id, Some(place)), piece.solid.clone()));
+                    self.pieces_revision = piece.revision;
+                    self.pieces[place] = piece;
                 }
             }
             Kind::Portal(portal) => {
@@ -88,7 +97,7 @@ impl World {
                 let placed = &mut self.portals[index];
                 (placed.portal, placed.window) = (portal.clone(), window);
                 placed.frame = portals::rigid_frame(&self.nodes[id].world_from_node);
-                moved.push((id, None));
+                moved.push(((id, None), placed.window.clone()));
             }
             Kind::Hole(hole) => {
                 let index = self.holes.binary_search_by_key(&id, |hole| hole.node).ok()?;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::relief::Imprint;
-use super::trail::Inputs;
-use super::{NodeId, Placed, PlacedTrack, PlacedTrail, Solids, World};
+use super::feet::Imprint;
+use super::ground::{NodeId, Placed, Solids};
+use super::state::World;
+use super::trails::{Inputs, PlacedTrack, PlacedTrail};
 use crate::geometry::Bounds;
 use crate::import::Library;
 use crate::scene::{Culprit, Kind, Track, Trail, limits};
@@ -92,7 +93,9 @@ impl World {
         }
         self.place_trails(unplaced);
         for (index, mut placed) in tracks {
-            past_limit(&placed, total).is_none().then_some(())?;
+            if past_limit(&placed, total).is_some() {
+                return None;
+            }
             place_track(&mut placed, Some(&mut self.tracks[index]), &mut changes);
             self.nodes[placed.node].bounds = placed.bounds;
             self.tracks[index] = placed;
@@ -102,7 +105,7 @@ impl World {
 
     fn inputs(&mut self, id: NodeId, trail: &Trail, library: &Library) -> Inputs {
         let Placed { room, world_from_node, .. } = self.nodes[id];
-        let ground = self.ground_on(room, trail.on.as_deref());
+        let ground = self.rooms[room].ground_on(trail.on.as_deref(), &self.nodes, &self.pieces);
         let cutters = [trail.prefab.as_str(), trail.hind_prefab()].map(|name| self.cutter(name, library)?.ok());
         let imprints =
             cutters.each_ref().map(|cutter| Imprint::of_foot(cutter.as_ref()?, self.medium_of(id), trail.tint));
@@ -163,8 +166,9 @@ impl World {
     }
 
     fn measure_track(&mut self, id: NodeId, track: &Track) -> Option<PlacedTrack> {
-        let (Placed { room, world_from_node, .. }, medium) = (&self.nodes[id], self.medium_of(id)?);
-        let (world_from_node, ground) = (*world_from_node, self.ground_on(*room, track.on.as_deref()));
+        let Placed { room, world_from_node, .. } = self.nodes[id];
+        let medium = self.medium_of(id)?;
+        let ground = self.rooms[room].ground_on(track.on.as_deref(), &self.nodes, &self.pieces);
         Some(PlacedTrack::measure(id, track, world_from_node, ground, Imprint::of_track(track, medium)))
     }
 }

@@ -1,14 +1,18 @@
 //! Brings a world up to date with its scene.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::{NodeId, Placed, PlacedPortal, Room, RoomId, World, portals};
+use super::ground::{NodeId, Placed, RoomId, fill_rooms};
+use super::portals::{self, PlacedPortal};
+use super::state::{World, refuse_errors};
 use crate::geometry::{Bounds, Revision};
 use crate::import::{Library, Model};
-use crate::scene::{Culprit, DEFAULT_LAYER, Kind, Node, Object, Portal, Scene, Shape, limits};
+use crate::scene::{self, Culprit, DEFAULT_LAYER, Kind, Node, Object, Portal, Scene, Shape, limits};
+use crate::{Error, files};
 
 /// Past this many, the rest of a scene's pieces are counted before they are built.
 const MANY_PIECES: usize = 60_000;
@@ -23,6 +27,23 @@ fn count_pieces(scene: &Scene, library: &Library) -> usize {
 }
 
 impl World {
+    /// The scene must have passed [`scene::validate`].
+    pub fn new(scene: &Scene, library: &Library) -> Self {
+        let mut world = Self::empty();
+        world.update(scene, library);
+        world
+    }
+
+    /// Loads a scene and all its assets. Any error in them is an error here.
+    pub fn open(file: &Path) -> Result<(Self, Library), Error> {
+        let scene = scene::load(file)?;
+        refuse_errors(file, &scene::validate(&scene))?;
+        let library = Library::new(files::folder_of(&scene::home_of(file)));
+        let world = Self::new(&scene, &library);
+        world.check(file)?;
+        Ok((world, library))
+    }
+
     /// An edit of nodes' fields costs what it touches. Any other builds every node again, and keeps the meshes, search
     /// structures and prints that it did not touch.
     pub fn update(&mut self, scene: &Scene, library: &Library) {
@@ -48,7 +69,8 @@ impl World {
             self.build_problems.push(Culprit::Scene.error(message));
         }
         self.connect_portals();
-        self.fill_rooms(old.rooms);
+        let windows = self.portals.iter().map(|portal| (portal.node, &portal.window));
+        self.rooms = fill_rooms(self.portals.len() + 1, &self.nodes, &self.pieces, windows, old.rooms);
         let new_id = |id: NodeId| self.id(&old.nodes[id].node.name);
         let trails: HashMap<_, _> =
             old.trails.into_iter().filter_map(|trail| Some((new_id(trail.node)?, trail))).collect();
@@ -109,8 +131,8 @@ impl World {
 
     fn add_portal(&mut self, id: NodeId, portal: &Portal, library: &Library) -> RoomId {
         let window = self.place_window(id, portal, library);
-        self.rooms.push(Room::default());
-        let (frame, contents) = (portals::rigid_frame(&self.nodes[id].world_from_node), self.rooms.len() - 1);
+        let frame = portals::rigid_frame(&self.nodes[id].world_from_node);
+        let contents = self.portals.len() + 1;
         self.portals.push(PlacedPortal {
             node: id,
             portal: portal.clone(),

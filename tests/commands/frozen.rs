@@ -35,24 +35,28 @@ fn scene_with_the_same_answers(folder: &TestFolder, version: &str) -> String {
     scene
 }
 
-/// How many pixels differ in each picture that fails. A changed fact would be listed too, and fails the test.
-fn differing_pixels(version: &str) -> Vec<u32> {
+/// Its stored facts must still hold. CHANGELOG.md says how its pictures have changed on purpose, and `tests/today` has
+/// them as they now are.
+fn assert_reads_the_same(version: &str) {
     let folder = TestFolder::new();
-    let printed = folder.run(&["snapshot", &scene_with_the_same_answers(&folder, version)], 1);
-    let causes = printed.lines().filter(|line| line.starts_with(' ')).map(str::trim);
-    causes
-        .map(|cause| cause.split_once(" pixels differ").and_then(|(count, _)| count.parse().ok()).expect(cause))
-        .collect()
+    folder.write("every-field.ron", std::fs::read(scene_with_the_same_answers(&folder, version)).unwrap());
+    for (place, extension) in
+        [(format!("frozen/{version}/snapshots/every-field"), "ron"), (format!("today/{version}"), "png")]
+    {
+        for name in ["plan", "tour@1.5s"].map(|camera| format!("{camera}.{extension}")) {
+            let bytes = std::fs::read(in_project(&format!("tests/{place}/{name}"))).unwrap();
+            folder.write(&format!("snapshots/every-field/{name}"), bytes);
+        }
+    }
+    folder.run(&["snapshot", "every-field.ron"], 0);
 }
 
 #[test]
 fn version_one_gives_the_same_answers_and_facts() {
-    // Version 1's mip levels were not averages, and its lines filled small prints in, so those differ.
-    assert!(matches!(differing_pixels("v1")[..], [..3000, ..3000]));
+    assert_reads_the_same("v1");
 }
 
 #[test]
-fn version_two_gives_the_same_answers_facts_and_pictures() {
-    // In one picture, a halo reached out of the window that it is seen through.
-    assert!(matches!(differing_pixels("v2")[..], [..130]));
+fn version_two_gives_the_same_answers_and_facts() {
+    assert_reads_the_same("v2");
 }

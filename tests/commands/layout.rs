@@ -40,14 +40,40 @@ fn imports(module: &[String], text: &str) -> Vec<Vec<String>> {
     found
 }
 
+/// Each module with one that it may import. A line such as `world/ a/ ◄ b/, c.rs` lets `b` and `c` import `a`.
+fn drawn_order() -> BTreeSet<(String, String)> {
+    let docs = std::fs::read_to_string(in_project("docs/architecture.md")).unwrap();
+    let mut allowed = BTreeSet::new();
+    for line in docs.lines().filter(|line| line.starts_with("src/")) {
+        let (folder, chain) = line.split_once(' ').unwrap();
+        let module =
+            |name: &str| format!("{}{}", &folder[4..], name.trim().trim_end_matches(".rs").trim_end_matches('/'));
+        let steps = Vec::from_iter(chain.split('◄').map(|step| Vec::from_iter(step.split(',').map(module))));
+        for (lower, upper) in steps.iter().zip(&steps[1..]) {
+            allowed.extend(upper.iter().flat_map(|from| lower.iter().map(move |to| (from.clone(), to.clone()))));
+        }
+    }
+    loop {
+        let onwards = |(from, via): &(String, String)| {
+            Vec::from_iter(allowed.iter().filter(|(start, _)| start == via).map(|(_, to)| (from.clone(), to.clone())))
+        };
+        let further = BTreeSet::from_iter(allowed.iter().flat_map(onwards));
+        if further.is_subset(&allowed) {
+            return allowed;
+        }
+        allowed.extend(further);
+    }
+}
+
 #[test]
-fn imports_run_one_way_between_folders_and_inside_render_export_and_the_editor() {
-    let (modules, mut edges) = (modules(), BTreeSet::new());
+fn imports_keep_to_the_order_that_the_docs_draw() {
+    let modules = modules();
+    let mut edges = BTreeSet::new();
     for (module, text) in &modules {
         for import in imports(module, text) {
             let shared = module.iter().zip(&import).take_while(|(a, b)| a == b).count();
-            let is_checked = shared == 0 || ["render", "export", "editor"].contains(&module[0].as_str());
-            if !is_checked || shared == module.len() {
+            let has_rooms = ["world", "render", "export", "editor"].contains(&module[0].as_str());
+            if shared > usize::from(has_rooms) || shared == module.len() {
                 continue;
             }
             match import.get(..=shared).filter(|target| modules.contains_key(*target)) {
@@ -57,11 +83,11 @@ fn imports_run_one_way_between_folders_and_inside_render_export_and_the_editor()
             }
         }
     }
-    assert!(edges.contains(&("editor/tools".to_owned(), "editor/viewport".to_owned())));
-    while let Some(leaf) = edges.iter().find(|(_, to)| edges.iter().all(|(from, _)| from != to)).cloned() {
-        edges.remove(&leaf);
-    }
-    assert!(edges.is_empty(), "these imports hold a circle: {edges:#?}");
+    assert!(edges.contains(&("world/trails".to_owned(), "world/relief".to_owned())));
+    let allowed = drawn_order();
+    assert!(allowed.iter().all(|(from, to)| from != to), "the drawing has a circle");
+    let against = Vec::from_iter(edges.difference(&allowed));
+    assert!(against.is_empty(), "these imports go against the drawing: {against:#?}");
 }
 
 #[test]

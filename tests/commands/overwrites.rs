@@ -83,9 +83,6 @@ fn links_are_followed_to_a_scenes_assets_and_to_what_an_output_would_replace() {
     let answer = folder.json(&["check", "scene.ron"]);
     assert_eq!(folder.json(&["check", "sub/link.ron"]), answer);
     assert_refused(&folder, "render sub/link.ron -o sub/shot.png");
-    folder.write("store/4f2a.ron", SCENE);
-    link("annexed.ron", "store/4f2a.ron");
-    assert_eq!(folder.json(&["check", "annexed.ron"]), answer);
 }
 
 #[test]

@@ -191,7 +191,7 @@ impl Editor {
                 }
             }
             Action::SetViewOptions(options) => viewport.options = options,
-            Action::Preview(command) => preview.obey(command),
+            Action::Preview(command) => preview.apply(command),
             Action::ApplyLook { name, style, nodes } => {
                 let applied = edits::apply_style(workspace, name, &style, &nodes);
                 self.perform(Action::Inspect(Tab::Style, applied));

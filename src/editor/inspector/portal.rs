@@ -6,6 +6,7 @@ use crate::editor::model::edits;
 use crate::editor::preview::Mapped;
 use crate::editor::theme;
 use crate::editor::widgets::Form;
+use crate::render::state_color;
 use crate::scene::{Cast, Color, Portal, Window, fields};
 use crate::world::NodeId;
 
@@ -18,7 +19,7 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, portal: &mut Portal) {
             .and_then(|index| Some((index, (*page.sight.verdicts.get(index)?)?)))
             .filter(|_| page.sight.hidden.len() == world.nodes.len())
         {
-            form.note(theme::color(verdict.state.color()), world.explain(&world.portals[index], &verdict));
+            form.note(theme::color(state_color(verdict.state)), world.space().explain(&world.portals[index], &verdict));
         }
         let mut removed = None;
         form.row("Hides", "Left out of the picture while the camera has a clear view of the portal.", |ui| {

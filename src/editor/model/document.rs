@@ -109,7 +109,7 @@ impl Document {
         let (on_disk, text) = (fingerprint(file), scene::read(file)?);
         let scene = scene::parse(&text).map_err(|cause| Error::in_file(file, cause))?;
         refuse_errors(file, &scene::validate(&scene))?;
-        let file = files::resolved(&scene::home_of(&scene, file));
+        let file = files::real(file);
         Ok(Self { on_disk, ..Self::new(scene, Some(file)) })
     }
 

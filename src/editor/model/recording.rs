@@ -133,7 +133,9 @@ impl Leg {
     /// A rail has no key frames for its gaze. It looks ahead, at one point or one way, whichever is most like the walk.
     fn camera(&self) -> Option<Node> {
         let eyes = Vec::from_iter(self.views.iter().map(|(eye, _)| *eye));
-        (eyes.windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f64>() > SHORTEST_RAIL).then_some(())?;
+        if eyes.windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f64>() <= SHORTEST_RAIL {
+            return None;
+        }
         let error = |gaze: &dyn Fn(usize) -> DVec3| {
             let errors =
                 self.views.iter().enumerate().map(|(index, (_, way))| 1.0 - gaze(index).normalize_or_zero().dot(*way));

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use std::time::SystemTime;
 
 use super::document::Document;
-use crate::import::{Fingerprint, fingerprint};
+use crate::import::Fingerprint;
 use crate::{Error, files, scene};
 
 /// Work is kept once it has stood still this long, and at the latest after `LONGEST_WAIT`.
@@ -17,8 +17,7 @@ const POLL_SECONDS: f64 = 0.2;
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Record {
     file: Option<PathBuf>,
-    /// That file as the work knew it. Older records lack this.
-    #[serde(default)]
+    /// That file as the work knew it.
     on_disk: Fingerprint,
     scene: String,
 }
@@ -143,7 +142,6 @@ impl Recovered {
                 return None;
             };
             let Record { file, on_disk, scene } = serde_json::from_slice(&fs::read(&record).ok()?).ok()?;
-            let on_disk = on_disk.or_else(|| fingerprint(file.as_deref()?).filter(|&(_, time)| time <= saved_at));
             let scene = scene::parse(&scene)
                 .ok()
                 .filter(|scene| crate::world::refuse_errors(&record, &scene::validate(scene)).is_ok())?;

@@ -189,7 +189,7 @@ impl Workspace {
 
     /// The height of the entered portal's lower edge, where the floor of its contents belongs.
     pub fn sill(&self) -> Option<f64> {
-        self.world.holders(self.room()).next().map(|holder| holder.window.bounds.min.y)
+        self.world.space().holders(self.room()).next().map(|holder| holder.window.bounds.min.y)
     }
 
     /// The room that the viewport shows.

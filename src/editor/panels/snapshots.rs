@@ -45,7 +45,7 @@ impl Snapshots {
                     snapshot::compare(&mut Renderer::new(gpu), &file, &world, progress)
                 }));
             }
-            if self.cases.iter().any(|case| !case.passes() || case.is_outdated) && ui.button("Accept all").clicked() {
+            if self.cases.iter().any(|case| !case.passes() || case.lacks_facts) && ui.button("Accept all").clicked() {
                 accepted.extend(0..self.cases.len());
             }
         });
@@ -63,12 +63,9 @@ impl Snapshots {
                         && ui.small_button("Accept").on_hover_text("Make the new picture the reference.").clicked())
                     .then_some(index),
                 );
-                ui.label(match (case.passes(), case.is_outdated) {
+                ui.label(match (case.passes(), case.lacks_facts) {
                     (true, false) => "as its reference".to_owned(),
-                    (true, true) => {
-                        "as its reference, whose facts are from an older version: accept to add the newer ones"
-                            .to_owned()
-                    }
+                    (true, true) => "as its reference, which lacks some facts: accept to add them".to_owned(),
                     (false, _) => case.differences.join("; "),
                 });
             });

@@ -9,6 +9,7 @@ use crate::editor::pop_watch::PopCommand;
 use crate::editor::preview::{Preview, PreviewCommand, PreviewMode};
 use crate::editor::theme::{self, ACCENT, WARNING};
 use crate::editor::widgets::drag;
+use crate::render::state_color;
 use crate::scene::fields::Field;
 use crate::world::World;
 
@@ -147,7 +148,7 @@ fn bands(ui: &mut Ui, preview: &Preview, duration: f64) -> Option<f64> {
         let starts = [(0.0, *first)].into_iter().chain(changes.clone().map(|change| (change.time, change.to)));
         for ((start, state), end) in starts.zip(changes.clone().map(|change| change.time).chain([duration])) {
             let span = Rect::from_x_y_ranges(x_of(start)..=x_of(end).max(x_of(start) + 1.0), rows.clone());
-            painter.rect_filled(span, 0.0, theme::color(state.color()));
+            painter.rect_filled(span, 0.0, theme::color(state_color(state)));
             if span.width() > 48.0 {
                 painter.text(span.center(), Align2::CENTER_CENTER, state, font.clone(), Color32::BLACK);
             }

@@ -16,7 +16,7 @@ fn portal(session: &Session) -> Portal {
 }
 
 fn hidden(session: &Session) -> Vec<String> {
-    session.workspace().world.hidden_names(&session.harness.state().viewport.sight)
+    session.workspace().world.space().hidden_names(&session.harness.state().viewport.sight)
 }
 
 fn with_portal() -> Session {

@@ -170,7 +170,9 @@ impl Context<'_> {
             let margin =
                 hull.corners().iter().map(|&corner| self.projection.metres_per_point(corner)).fold(0.0, f64::max)
                     * f64::from(REACH);
-            hull.grown(margin).meets_segment(origin, origin + direction * FAR).then_some(())?;
+            if !hull.grown(margin).meets_segment(origin, origin + direction * FAR) {
+                return None;
+            }
             let (distance, along) = self.projection.nearest_on(&cubic.polyline(STEPS).collect::<Vec<_>>(), at)?;
             let t = (along / STEPS as f64).clamp(0.01, 0.99);
             (distance <= REACH - 3.0 && self.projection.cover(path, cubic.point(t)) != Cover::Buried)

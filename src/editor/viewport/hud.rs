@@ -4,10 +4,10 @@ use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, Ui, vec2};
 use glam::DVec3;
 
 use super::projection::Projection;
-use crate::State;
 use crate::editor::preview::Preview;
 use crate::editor::theme::{self, AXES, SHADE};
 use crate::render::POP_COLORS;
+use crate::render::state_color;
 
 /// Gives the side that the user asked to look from.
 pub fn axis_widget(ui: &mut Ui, projection: &Projection) -> Option<DVec3> {
@@ -45,7 +45,7 @@ pub fn legend(preview: &Preview) -> Vec<(Color32, String)> {
     let swatch = |color, words| (theme::color(color).lerp_to_gamma(Color32::WHITE, 0.2), format!("■ {words}"));
     let mut lines = Vec::new();
     if let Some(map) = &preview.coverage {
-        lines.extend(State::ALL.map(|state| swatch(state.color(), state.to_string())));
+        lines.extend(crate::render::STATES.map(|state| swatch(state_color(state), state.to_string())));
         let pops = POP_COLORS.iter().filter(|_| map.worst_pop.is_some());
         lines.extend(pops.map(|&(percent, color)| swatch(color, format!("pop of {percent}%"))));
     }

@@ -231,7 +231,7 @@ impl Navigator {
     /// `velocity` is as the walker faces.
     fn walk(&mut self, velocity: DVec3, seconds: f64, world: &World) -> Stride {
         let from = self.walker.feet;
-        let carry = self.walker.walk(world, DQuat::from_rotation_y(self.yaw) * velocity, seconds);
+        let carry = self.walker.walk(world.space(), DQuat::from_rotation_y(self.yaw) * velocity, seconds);
         if let Some(carry) = carry {
             (self.yaw, self.pitch, _) = (DQuat::from_mat3(&carry.matrix3) * self.orientation()).to_euler(EulerRot::YXZ);
         }

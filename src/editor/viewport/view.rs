@@ -1,9 +1,9 @@
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui};
 use glam::DVec3;
 
+use super::annotations::Marks;
 use super::hud;
 use super::live_picture::{Graphics, LivePicture, Request};
-use super::marks::Marks;
 use super::navigation::{NavigationMode, Navigator};
 use super::options::Options;
 use super::projection::{Projection, surface_along};
@@ -11,6 +11,7 @@ use crate::editor::model::{Selection, Stride, Workspace};
 use crate::editor::preview::{Preview, PreviewMode};
 use crate::editor::theme;
 use crate::geometry::Revision;
+use crate::render::state_color;
 use crate::render::{HoleMode, Overlay, Pass};
 use crate::scene::Kind;
 use crate::world::{EYE_HEIGHT, NodeId, Sight, Viewpoint, World};
@@ -91,7 +92,7 @@ impl Viewport {
         };
         let stride = self.steer(ui, &response, workspace, riding, preview);
         if stride.is_some_and(|stride| stride.has_crossed) {
-            let holder = workspace.world.holders(self.navigator.walker.room).next();
+            let holder = workspace.world.space().holders(self.navigator.walker.room).next();
             workspace.entered = holder.map(|holder| workspace.world.name(holder.node).to_owned());
         }
         let riding = riding.filter(|_| preview.mode == PreviewMode::Through);
@@ -168,9 +169,9 @@ impl Viewport {
 
     fn request(&self, frame: &Frame, world: &World, viewpoint: Viewpoint) -> Request {
         let (pass, holes) = (self.options.pass, self.options.holes);
-        let mut opacities = if frame.applies_hiding { world.opacities_in(&self.sight) } else { Vec::new() };
+        let mut opacities = if frame.applies_hiding { world.space().opacities_in(&self.sight) } else { Vec::new() };
         if frame.stride.is_some() {
-            world.hold_thresholds(viewpoint.room, &mut opacities);
+            world.space().hold_thresholds(viewpoint.room, &mut opacities);
         }
         Request { viewpoint, opacities, pass, holes, overlay: Overlay::default() }
     }
@@ -245,7 +246,7 @@ impl Viewport {
     fn look(&mut self, workspace: &Workspace, camera: DVec3) {
         let key = Some((workspace.world.revision, camera));
         if std::mem::replace(&mut self.sight_of, key) != key {
-            self.sight = workspace.world.sight(camera);
+            self.sight = workspace.world.space().sight(camera);
         }
     }
 
@@ -277,8 +278,8 @@ impl Viewport {
         let words = |(portal, verdict): (&crate::world::PlacedPortal, &Option<crate::world::Verdict>)| {
             verdict.map(|verdict| {
                 (
-                    theme::color(verdict.state.color()).lerp_to_gamma(Color32::WHITE, 0.25),
-                    format!("{}: {}", world.name(portal.node), world.explain(portal, &verdict)),
+                    theme::color(state_color(verdict.state)).lerp_to_gamma(Color32::WHITE, 0.25),
+                    format!("{}: {}", world.name(portal.node), world.space().explain(portal, &verdict)),
                 )
             })
         };

@@ -10,7 +10,8 @@ use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
 use super::section::Triangle;
 use crate::geometry::Bounds;
-use crate::world::relief::{Imprint, Mark, Relief, Sample};
+use crate::world::Imprint;
+use crate::world::relief::{Mark, Relief, Sample};
 
 /// In metres. Longer sides near a mark are halved, so that the work is local and can be shared out.
 const LONGEST_SIDE: f64 = 0.9;

@@ -5,8 +5,8 @@ use glam::{Vec3, Vec4, Vec4Swizzles};
 
 use super::geometry::{Geometry, PAINT};
 use crate::export::carve::Carving;
-use crate::export::looks::texel;
 use crate::world::Piece;
+use crate::world::texel;
 
 /// Follows the carving as any UVs do, whichever set the colour map reads.
 const COLOR_UVS: &str = "TEXCOORD_of the colour";

@@ -11,14 +11,13 @@ use super::geometry::Geometry;
 use super::links::{MESHES, NODES};
 use super::nodes::{append, is_sheared, origin_near, placed, set_extras};
 use crate::export::holes::{Hole, pressed};
-use crate::export::looks::looks_of;
 use crate::export::options::{Holes, Options};
+use crate::export::print_materials::materials_of;
 use crate::export::soft_prints::{SoftPrint, in_steps, scale_in_steps};
 use crate::geometry::{MeshData, Revision};
 use crate::import::Material;
-use crate::scene::{Foot, Kind};
-use crate::world::relief::{Imprint, Wear};
-use crate::world::{Cutter, Form, NodeId, World};
+use crate::scene::Kind;
+use crate::world::{Cutter, Form, Imprint, NodeId, Wear, World};
 
 /// The ground's material, the imprint's key, and the bits of the age, the tint and a soft print's scale.
 type Look = (*const Material, Option<u64>, [u32; 2], [u64; 3]);
@@ -101,7 +100,7 @@ impl<'a> Prints<'a> {
             .filter(|hole| options.holes == Holes::Stencil || matches!(hole.cutter.form, Form::Classic(_)))
             .collect();
         let mut holes = HashMap::<_, Vec<_>>::new();
-        for (look, hole) in looks_of(world, &with_nodes).into_iter().zip(with_nodes) {
+        for (look, hole) in materials_of(world, &with_nodes).into_iter().zip(with_nodes) {
             holes.entry(hole.node).or_default().push((hole, look));
         }
         Self { world, options, holes, meshes: HashMap::new(), looks_of_feet: Vec::new(), at_top: Vec::new() }
@@ -163,7 +162,7 @@ impl<'a> Prints<'a> {
         let Some(trail) = self.world.trail(id) else { return Vec::new() };
         let Some(cutter) = trail.cutter(false).filter(|cutter| !cutter.is_empty()) else { return Vec::new() };
         let some: Vec<_> = trail.prints().take(64).filter_map(|(_, print)| Hole::of_print(trail, print)).collect();
-        let look = looks_of(self.world, &Vec::from_iter(&some))
+        let look = materials_of(self.world, &Vec::from_iter(&some))
             .into_iter()
             .next()
             .unwrap_or_else(|| Arc::new(Material::named("")));
@@ -172,7 +171,7 @@ impl<'a> Prints<'a> {
         let imprint = trail.inputs.imprints[0].as_ref();
         let wear = Wear { age: 0.0, tint: imprint.map_or(0.0, |imprint| imprint.fade.0 as f32) };
         let world_from_prefab = DAffine3::from_scale(DVec3::splat(trail.inputs.trail.print_scale));
-        let hole = Hole { node: id, cutter, world_from_prefab, depth_scale: 1.0, imprint, wear };
+        let hole = Hole { node: id, cutter, world_from_prefab, depth_scale: 1.0, is_left: false, imprint, wear };
         let foot = |side: &str| {
             let mesh = self.mesh(file, &hole, side == "left", &look, Holes::Stencil)?;
             let mut node = json!({ "name": format!("{} {side} foot", self.world.name(id)), "mesh": mesh });
@@ -192,11 +191,7 @@ impl<'a> Prints<'a> {
             && holes.iter().any(|(hole, _)| is_sheared(here.world_from_node.inverse() * hole.world_from_prefab));
         let frame = if is_loose { DAffine3::IDENTITY } else { here.world_from_node.inverse() };
         for (number, (hole, look)) in holes.iter().enumerate() {
-            let is_left = if let Kind::Hole(single) = &here.node.kind {
-                single.side == Foot::Left
-            } else {
-                hole.world_from_prefab.matrix3.determinant() < 0.0
-            };
+            let is_left = hole.is_left;
             let unmirrored = frame
                 * hole.world_from_prefab
                 * DAffine3::from_scale(DVec3::new(if is_left { -1.0 } else { 1.0 }, hole.depth_scale, 1.0));

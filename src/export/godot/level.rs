@@ -7,7 +7,7 @@ use super::place::Place;
 use super::project::read_text;
 use super::sections::{Section, sections};
 use super::tscn::Tscn;
-use super::{addon, looks, migrate, scene};
+use super::{addon, migrate, resources, scene};
 use crate::export::gltf::{self, Flavor, GltfFile};
 use crate::export::options::{Options, Report};
 use crate::export::origin::origin;
@@ -41,7 +41,7 @@ pub fn stage(
     let place = Place::of(file)?;
     let options = Options { instanced: false, ..options };
     let (model, mut report) = gltf::write(world, options, GltfFile::new(Flavor::Godot, None), progress)?;
-    report.warnings.extend(looks::warnings(world));
+    report.warnings.extend(resources::warnings(world));
     report.warnings.extend(place.project.warning());
     report.warnings.extend(addon::stage(batch, &place.project)?);
 

@@ -2,11 +2,11 @@
 
 mod addon;
 mod level;
-mod looks;
 mod migrate;
 mod place;
 mod play;
 mod project;
+mod resources;
 mod scene;
 mod sections;
 mod tscn;

@@ -11,9 +11,7 @@ use crate::Error;
 
 /// On the PATH.
 pub fn find_godot() -> Option<PathBuf> {
-    let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
-    let names = ["godot", "godot4", "Godot"].map(|name| format!("{name}{}", std::env::consts::EXE_SUFFIX));
-    names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name))).find(|program| program.is_file())
+    ["godot", "godot4", "Godot"].into_iter().find_map(|name| which::which(name).ok())
 }
 
 /// Waits for Godot to import the scene, and returns once the game has started, with a player whose eye is at `view`.
@@ -30,7 +28,7 @@ pub fn play(godot: &Path, scene: &Path, view: DAffine3) -> Result<(), Error> {
     let cannot_start = |cause| Error::in_file(godot, format!("cannot be started: {cause}"));
     // An older Godot would rewrite the project's settings and imports in its own way.
     let said = command().arg("--version").output().map_err(cannot_start)?.stdout;
-    let version = String::from_utf8_lossy(&said).lines().find_map(parse_version);
+    let version = crate::files::lossy_text(&said).lines().find_map(parse_version);
     if let Some((major, minor)) = version.filter(|version| *version < OLDEST_GODOT) {
         return Err(Error::in_file(godot, format!("this is Godot {major}.{minor}, and the level needs 4.5 or newer")));
     }
@@ -38,7 +36,7 @@ pub fn play(godot: &Path, scene: &Path, view: DAffine3) -> Result<(), Error> {
     // A model that fails to import leaves the status at 0.
     let settings = std::fs::read_to_string(place.import_settings()).unwrap_or_default();
     if !imported.status.success() || settings.contains("\nvalid=false") {
-        let said = String::from_utf8_lossy(&imported.stderr);
+        let said = crate::files::lossy_text(&imported.stderr);
         return Err(Error::in_file(godot, format!("could not import the project:\n{}", said.trim())));
     }
     let (yaw, pitch, _) = view.matrix3.to_euler(EulerRot::YXZ);

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::addon::addon_files;
-use super::looks::{environment, lines, sun};
+use super::resources::{environment, lines, sun};
 use super::tscn::{Properties, Tscn, color, number, numbers, text, texts, transform};
 use crate::scene::{Cast, Color};
 use crate::world::{NodeId, PlacedPortal, World};

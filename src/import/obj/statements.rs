@@ -18,7 +18,7 @@ fn escaped(bytes: &[u8]) -> String {
 /// With continued lines joined.
 pub fn text(bytes: &[u8]) -> String {
     let text = files::text(bytes).unwrap_or_else(|_| escaped(bytes).trim_start_matches('\u{feff}').to_owned().into());
-    text.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ")
+    files::with_plain_line_ends(&text).replace("\\\n", " ")
 }
 
 /// Each line's number, its keyword, and the rest of it.

@@ -46,7 +46,7 @@ fn unzipped(bytes: Vec<u8>) -> Result<Vec<u8>> {
 impl Asset for Drawing {
     fn load(file: &Path, reader: &mut Reader) -> Result<Self> {
         let bytes = unzipped(reader.read(file, limits::SVG_BYTES)?)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let text = crate::files::lossy_text(&bytes);
         let invalid =
             |error: &dyn std::fmt::Display| ImportError::because(format!("it is not a valid SVG file: {error}"));
         census::refuse_vast_entities(&text)?;
@@ -112,4 +112,22 @@ fn inked(figures: &[Figure], paper: Vec3, page: &Outline) -> (Outline, bool) {
     let filled = on_page(on_paper).or_else(|| on_page(Outline::union_of(fills().map(|(area, _)| area.clone()))));
     let enclosed = || Outline::union_of(figures.iter().map(|figure| figure.area.clone())).within(page);
     filled.map_or_else(|| (enclosed(), true), |filled| (filled, false))
+}
+
+impl Drawing {
+    /// The chosen parts, turned and mirrored, at its own scale.
+    pub fn outline(&self, parts: Option<&[usize]>, turn: f64, mirror: bool) -> Result<Outline> {
+        let mut outline = self.filled.clone();
+        if outline.parts.is_empty() {
+            refuse!("the drawing has no filled shapes and no closed strokes");
+        }
+        if let Some(parts) = parts {
+            if let Some(missing) = parts.iter().find(|&&part| part >= outline.parts.len()) {
+                refuse!("`parts` has {missing}, but the drawing's are numbered 0 to {}", outline.parts.len() - 1);
+            }
+            outline.parts = parts.iter().map(|&part| outline.parts[part].clone()).collect();
+        }
+        let flip = glam::DMat2::from_diagonal(glam::DVec2::new(if mirror { -1.0 } else { 1.0 }, 1.0));
+        Ok(outline.transformed(flip * glam::DMat2::from_angle(-turn.to_radians())))
+    }
 }

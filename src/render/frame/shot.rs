@@ -78,12 +78,12 @@ pub struct Shot<'a> {
 impl<'a> Shot<'a> {
     /// The finished picture, with the portals' rule applied.
     pub fn new(world: &'a World, viewpoint: Viewpoint, size: UVec2) -> Self {
-        Self::hiding(world, viewpoint, size, &world.opacities(viewpoint.position))
+        Self::hiding(world, viewpoint, size, &world.space().opacities(viewpoint.position))
     }
 
     /// `opacities` are those of what each portal hides. With none, nothing is hidden.
     pub fn hiding(world: &'a World, viewpoint: Viewpoint, size: UVec2, opacities: &[f64]) -> Self {
-        let ((hidden, fades), (pass, holes, overlay)) = (world.fades(opacities), Default::default());
+        let ((hidden, fades), (pass, holes, overlay)) = (world.space().fades(opacities), Default::default());
         Self {
             world,
             viewpoint,

@@ -66,7 +66,7 @@ pub struct Near {
 }
 
 /// The holes near the eye, parted into those that stand alone and those that do not.
-pub struct Gathering {
+pub struct CrowdLists {
     pub lone: Vec<Near>,
     crowd: Option<Crowd>,
     /// For each box of the groups, whether its holes are here. Of many, only those around the view are.
@@ -168,7 +168,7 @@ impl Crowd {
     }
 }
 
-impl Gathering {
+impl CrowdLists {
     fn new(gpu: &Gpu, groups: &[Group], holds: Vec<bool>, is_many: bool, origin: DVec3) -> Self {
         let mut is_held = holds.iter();
         let groups = Vec::from_iter(groups.iter().map(|group| group.part(|_| is_held.next() == Some(&true))));
@@ -197,7 +197,7 @@ impl Gathering {
 
 pub struct Crowds {
     /// By a hash of what is in them, each with the frame that last wanted it.
-    gatherings: HashMap<u64, (Arc<Gathering>, u64)>,
+    kept_lists: HashMap<u64, (Arc<CrowdLists>, u64)>,
     frame: u64,
     layouts: [wgpu::BindGroupLayout; 2],
     follow: OnceCell<wgpu::ComputePipeline>,
@@ -208,7 +208,7 @@ impl Crowds {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
         let bindings = [&[FLOATS][..], &[STORAGE; 6], &PRESSED_FORMATS.map(write_only)].concat();
         Self {
-            gatherings: HashMap::new(),
+            kept_lists: HashMap::new(),
             frame: 0,
             layouts: [uniforms.clone(), gpu.layout("crowd", wgpu::ShaderStages::COMPUTE, &bindings)],
             follow: OnceCell::new(),
@@ -216,12 +216,12 @@ impl Crowds {
         }
     }
 
-    /// There must be some holes. `station` is near the eye, so that single precision is best where it shows.
-    pub fn gather(&mut self, gpu: &Gpu, groups: &[Group], view: &View, station: DVec3) -> Arc<Gathering> {
+    /// There must be some holes. `rounded_eye` is near the eye, so that single precision is best where it shows.
+    pub fn gather(&mut self, gpu: &Gpu, groups: &[Group], view: &View, rounded_eye: DVec3) -> Arc<CrowdLists> {
         let boxes = Vec::from_iter(groups.iter().flat_map(Group::boxes));
         // An orthographic eye may be anywhere along its axis.
         let around = Bounds::from_iter(boxes.iter().copied());
-        let origin = station.max(around.min).min(around.max).round();
+        let origin = rounded_eye.max(around.min).min(around.max).round();
         let mut hasher = DefaultHasher::new();
         (origin.to_array().map(f64::to_bits), view.portal, view.level).hash(&mut hasher);
         for group in groups {
@@ -233,26 +233,26 @@ impl Crowds {
                 (run.batch.revision, run.foot, run.owner).hash(&mut hasher);
             }
         }
-        let known = self.gatherings.remove(&hasher.finish()).map(|(gathering, _)| gathering);
+        let known = self.kept_lists.remove(&hasher.finish()).map(|(crowd_lists, _)| crowd_lists);
         let room = if known.is_some() { TURNING_ROOM * view.size.y } else { 0.0 };
-        let holds_all = |known: &Arc<Gathering>| {
+        let holds_all = |known: &Arc<CrowdLists>| {
             boxes.iter().zip(&known.holds).all(|(&bounds, &is_held)| is_held || !view.frustum.meets(bounds))
         };
-        let gathering = known.filter(holds_all).unwrap_or_else(|| {
+        let crowd_lists = known.filter(holds_all).unwrap_or_else(|| {
             let is_many = groups.iter().map(Group::count).sum::<usize>() > FEW;
             let is_around = |bounds: &Bounds| {
                 let distance = bounds.distance_to(view.world_from_view.translation);
                 !is_many || view.frustum.meets(bounds.grown(room * view.pixel_size(distance)))
             };
-            Arc::new(Gathering::new(gpu, groups, boxes.iter().map(is_around).collect(), is_many, origin))
+            Arc::new(CrowdLists::new(gpu, groups, boxes.iter().map(is_around).collect(), is_many, origin))
         });
-        self.gatherings.insert(hasher.finish(), (gathering.clone(), self.frame));
-        gathering
+        self.kept_lists.insert(hasher.finish(), (crowd_lists.clone(), self.frame));
+        crowd_lists
     }
 
     pub fn end_frame(&mut self) {
         self.frame += 1;
-        self.gatherings.retain(|_, (_, wanted)| *wanted + FRAMES_KEPT >= self.frame);
+        self.kept_lists.retain(|_, (_, wanted)| *wanted + FRAMES_KEPT >= self.frame);
     }
 
     pub fn draw(&self, gpu: &Gpu, target: &mut GBufferPass, plan: &CrowdPlan) {

@@ -16,7 +16,7 @@ use crate::render::surfaces::{GpuMesh, Textures};
 use crate::world::{Cutter, Form, World};
 
 /// In metres. Distances to holes are measured from the nearest point of a grid this coarse.
-const STATION_STEP: f64 = 4.0;
+const EYE_ROUNDING: f64 = 4.0;
 
 pub struct HoleDraw {
     pub mesh: Arc<GpuMesh>,
@@ -124,7 +124,7 @@ impl HolePlanner {
         let tolerance = if shot.pass == Pass::Color { 0.3 } else { 0.03 };
         let allowed = |depth: f64, scale: f32| tolerance * view.pixel_size(depth) / f64::from(scale);
         // What is near changes only now and then, so that its crowd can be kept.
-        let station = (view.world_from_view.translation / STATION_STEP).round() * STATION_STEP;
+        let rounded_eye = (view.world_from_view.translation / EYE_ROUNDING).round() * EYE_ROUNDING;
         let (all, mut near, mut looks) = (groups(shot, view), Vec::new(), Vec::new());
         let seen = all.iter().flat_map(Group::boxes).filter(|&bounds| view.frustum.meets(bounds)).collect();
         let mut plan = HolePlan { rect: view.rect_of(seen, 0.0), ..HolePlan::default() };
@@ -145,8 +145,8 @@ impl HolePlanner {
             let levels = known.get_or_insert_with(|| Arc::new(Levels::new(gpu, cutter))).clone();
             let uniform = uniforms.push(DrawUniform { sole: levels.sole, ..uniform });
             let (error, mesh) = &levels.meshes[levels.meshes.len() - 1];
-            let far =
-                group.split_off(|bounds, scale| allowed(bounds.distance_to(station) - STATION_STEP, scale) >= *error);
+            let far = group
+                .split_off(|bounds, scale| allowed(bounds.distance_to(rounded_eye) - EYE_ROUNDING, scale) >= *error);
             let far = far.within(&view.frustum);
             // The coarsest form is a box within the true one.
             let culled =
@@ -161,9 +161,9 @@ impl HolePlanner {
         if near.iter().all(|group| group.count() == 0) {
             return plan;
         }
-        let (gathering, mut around, mut volumes) =
-            (self.crowds.gather(gpu, &near, view, station), Bounds::EMPTY, Vec::new());
-        for lone in gathering.lone.iter().filter(|lone| view.frustum.meets(lone.bounds)) {
+        let (crowd_lists, mut around, mut volumes) =
+            (self.crowds.gather(gpu, &near, view, rounded_eye), Bounds::EMPTY, Vec::new());
+        for lone in crowd_lists.lone.iter().filter(|lone| view.frustum.meets(lone.bounds)) {
             let (_, by_level, levels) = &mut looks[lone.group];
             by_level[levels.within(allowed(view.nearest_depth(lone.bounds), lone.hole.scale()))].push(lone.hole);
             around = around.union(lone.bounds);
@@ -174,7 +174,7 @@ impl HolePlanner {
             }
         }
         let volumes = view.rect_of(around, 0.0).map(|rect| (volumes, rect));
-        HolePlan { crowd: gathering.plan(view, uniforms), volumes, ..plan }
+        HolePlan { crowd: crowd_lists.plan(view, uniforms), volumes, ..plan }
     }
 
     /// Gives their places in the frame's buffer.

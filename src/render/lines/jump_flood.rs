@@ -2,7 +2,7 @@
 
 use glam::IVec4;
 
-use super::marks::STYLE_OF_MARK;
+use super::node_table::STYLE_OF_MARK;
 use super::styles::StyleTables;
 use crate::geometry::Bounds;
 use crate::render::device::bindings::{UINTS, UNIFORM_SLOT, texture_binding, write_only};
@@ -35,8 +35,8 @@ impl JumpFloodPlan {
         uniforms: &mut Uniforms,
     ) -> Option<Self> {
         let (mut marked, mut reach) = (vec![Bounds::EMPTY; shot.world.rooms.len()], 0.0_f32);
-        for &id in &tables.marks.marked[which] {
-            let (placed, node) = (&shot.world.nodes[id], &tables.marks.nodes[id + 1]);
+        for &id in &tables.node_table.marked[which] {
+            let (placed, node) = (&shot.world.nodes[id], &tables.node_table.nodes[id + 1]);
             let style = &tables.styles[(node.marks[which] & STYLE_OF_MARK) as usize];
             marked[placed.room] = marked[placed.room].union(placed.bounds);
             reach = reach.max(style.halo_width + style.halo_glow + 1.0);

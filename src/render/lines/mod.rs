@@ -3,10 +3,10 @@
 mod edges;
 mod jump_flood;
 pub mod kernels;
-mod marks;
+mod node_table;
 mod styles;
 
 pub use self::edges::Lines;
 pub use self::jump_flood::{JumpFlood, JumpFloodPlan};
-pub use self::marks::NodeMarks;
+pub use self::node_table::NodeTable;
 pub use self::styles::StyleTables;

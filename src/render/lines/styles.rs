@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use super::kernels::Sampling;
-use super::marks::NodeMarks;
+use super::node_table::NodeTable;
 use crate::render::device::shader_struct;
 use crate::render::frame::{Pass, Shot};
 use crate::scene::{Color, Edge, Halo, Source, Style};
@@ -56,7 +56,7 @@ pub struct StyleTables {
     pub styles: Vec<StyleData>,
     pub edges: Vec<EdgeData>,
     pub taps: Vec<TapData>,
-    pub marks: Arc<NodeMarks>,
+    pub node_table: Arc<NodeTable>,
     pub scene_style: u32,
     /// For each source, whether a style in use has an edge on it.
     pub sources: [bool; 4],
@@ -70,18 +70,18 @@ fn selection_style() -> Style {
 }
 
 impl StyleTables {
-    pub fn new(shot: &Shot, last_marks: &mut Option<Arc<NodeMarks>>) -> Self {
+    pub fn new(shot: &Shot, last_table: &mut Option<Arc<NodeTable>>) -> Self {
         let world = shot.world;
         let selection = selection_style();
         let styles: Vec<&Style> = world.scene.styles.values().chain(shot.tried_style).chain([&selection]).collect();
         let own = world.style_index(world.scene.style.as_deref());
         let tried = shot.tried_style.filter(|_| shot.tried_on.is_empty()).map(|_| world.scene.styles.len());
         let scene_style = tried.or(own).map_or(0, |index| index as u32 + 1);
-        let marks = NodeMarks::of(shot, &styles, scene_style, last_marks);
+        let node_table = NodeTable::of(shot, &styles, scene_style, last_table);
         let (edges, taps, sources, has_paper, has_node_styles) = Default::default();
         let mut tables = Self {
             styles: vec![StyleData::default()],
-            marks: marks.clone(),
+            node_table: node_table.clone(),
             scene_style,
             edges,
             taps,
@@ -93,7 +93,7 @@ impl StyleTables {
             tables.add(style, shot);
         }
 
-        let on_nodes = marks.own_styles.iter().copied().filter(|_| shot.pass != Pass::Response);
+        let on_nodes = node_table.own_styles.iter().copied().filter(|_| shot.pass != Pass::Response);
         for used in on_nodes.chain([scene_style]) {
             let style = tables.styles[used as usize];
             for (is_used, range) in tables.sources.iter_mut().zip(style.edges) {

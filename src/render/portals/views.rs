@@ -15,8 +15,8 @@ const CLIP_MARGIN: f64 = 5e-4;
 
 /// The background of a room, and its style.
 fn backdrop(world: &World, room: RoomId) -> (Option<Color>, u32) {
-    let background = world.holders(room).find_map(|holder| holder.portal.background).or(world.scene.background);
-    (background, world.holders(room).next().map_or(0, |holder| style_number(world, holder.node)))
+    let background = world.space().holders(room).find_map(|holder| holder.portal.background).or(world.scene.background);
+    (background, world.space().holders(room).next().map_or(0, |holder| style_number(world, holder.node)))
 }
 
 fn through(view: &View, shot: &Shot, index: usize, portal: &PlacedPortal) -> Option<View> {

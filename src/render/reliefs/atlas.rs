@@ -9,7 +9,8 @@ use wgpu::{BufferUsages, TextureFormat};
 use super::tiles::{Layer, Source, Sources, TEXELS, TileId, strength};
 use crate::render::device::bindings::{STORAGE, texture_binding, write_only};
 use crate::render::device::{Gpu, GrowableBuffer, Timer, shader_struct, shaders};
-use crate::world::relief::{Field, Pose, Recipe};
+use crate::world::relief::Pose;
+use crate::world::{Field, Recipe};
 
 /// See `splat.wgsl`.
 const FORMATS: [TextureFormat; 4] =

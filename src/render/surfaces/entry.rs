@@ -63,13 +63,13 @@ impl Entry {
 }
 
 /// What tells whether a piece has changed.
-pub struct Stamp {
+pub struct Uploaded {
     pub revision: Revision,
     /// A hash of all that the shadow pass reads.
     pub shadow_key: u64,
 }
 
-impl Stamp {
+impl Uploaded {
     pub fn new(Piece { solid, material, revision, .. }: &Piece, data: &PieceData) -> Self {
         let mut hasher = DefaultHasher::new();
         (solid.mesh.revision, solid.world_from_mesh.to_cols_array().map(f64::to_bits)).hash(&mut hasher);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::data::{MapData, PieceData, world_from_drawn};
-use super::entry::{Entry, Stamp};
+use super::entry::{Entry, Uploaded};
 use super::meshes::GpuMesh;
 use super::pipelines::{DrawPhase, Pipelines};
 use super::resources::{Geometries, Geometry, Resources, Uploader, drawn};
@@ -37,7 +37,7 @@ pub struct Surfaces {
     refused: HashMap<Revision, String>,
     resources: Vec<(Resources, Geometry)>,
     entries: Vec<Entry>,
-    stamps: Vec<Stamp>,
+    uploaded: Vec<Uploaded>,
     /// For each room, the sum of its pieces' shadow keys.
     shadow_keys: Vec<u64>,
     patched_for: Option<Revision>,
@@ -59,7 +59,7 @@ impl Surfaces {
             resources,
             entries,
             refused: HashMap::new(),
-            stamps: Vec::new(),
+            uploaded: Vec::new(),
             shadow_keys: Vec::new(),
             patched_for: None,
             listed_for,
@@ -90,10 +90,10 @@ impl Surfaces {
         }
         if is_relisted || has_changed {
             self.shadow_keys = vec![0; world.rooms.len()];
-            for (room, stamp) in
-                self.entries.iter().zip(&self.stamps).filter_map(|(entry, stamp)| Some((entry.room()?, stamp)))
+            for (room, record) in
+                self.entries.iter().zip(&self.uploaded).filter_map(|(entry, record)| Some((entry.room()?, record)))
             {
-                self.shadow_keys[room] = self.shadow_keys[room].wrapping_add(stamp.shadow_key);
+                self.shadow_keys[room] = self.shadow_keys[room].wrapping_add(record.shadow_key);
             }
         }
         let mut uploader = self.uploader(gpu, world, textures);
@@ -108,7 +108,7 @@ impl Surfaces {
 
     /// Sends the pieces that have changed. False if one of them is now drawn with something else.
     fn patch(&mut self, gpu: &Gpu, world: &World, textures: &mut Textures) -> bool {
-        let is_changed = |&index: &usize| world.pieces[index].revision != self.stamps[index].revision;
+        let is_changed = |&index: &usize| world.pieces[index].revision != self.uploaded[index].revision;
         let changed: Vec<usize> = (0..world.pieces.len()).filter(is_changed).collect();
         for run in changed.chunk_by(|a, b| a + 1 == *b) {
             let mut data = Vec::with_capacity(run.len());
@@ -122,7 +122,7 @@ impl Surfaces {
                     self.buffers[1].write_at(gpu, index, &[MapData::new(&piece.material)]);
                 }
                 self.entries[index] = Entry::new(world, piece, number);
-                self.stamps[index] = Stamp::new(piece, data.push_mut(PieceData::new(world, piece)));
+                self.uploaded[index] = Uploaded::new(piece, data.push_mut(PieceData::new(world, piece)));
             }
             self.buffers[0].write_at(gpu, run[0], &data);
         }
@@ -140,7 +140,7 @@ impl Surfaces {
             Entry::new(world, piece, *number)
         };
         self.entries = world.pieces.iter().map(entry).collect();
-        self.stamps = world.pieces.iter().zip(&data).map(|(piece, data)| Stamp::new(piece, data)).collect();
+        self.uploaded = world.pieces.iter().zip(&data).map(|(piece, data)| Uploaded::new(piece, data)).collect();
         self.resources = all;
         self.buffers[0].fill(gpu, &data);
         let has_maps = |entry: &Entry| self.resources[entry.resources as usize].0.maps.is_some();
@@ -177,7 +177,7 @@ impl Surfaces {
         let hidden = shot.world.nodes.iter().zip(&shot.hidden).filter(|(_, is_hidden)| **is_hidden);
         let pieces =
             hidden.flat_map(|(placed, _)| placed.pieces.clone()).filter(|&piece| self.entries[piece].is_in(room));
-        pieces.fold(self.shadow_keys[room], |key, piece| key.wrapping_sub(self.stamps[piece].shadow_key))
+        pieces.fold(self.shadow_keys[room], |key, piece| key.wrapping_sub(self.uploaded[piece].shadow_key))
     }
 
     /// The draws for the wanted pieces that lie in the frustum. Those that are alike share one.

@@ -151,8 +151,8 @@ fn a_walker_sees_the_same_on_both_sides_of_a_crossing_whichever_way_it_faces() {
             let (position, orientation) = (DVec3::new(400.1, 1.7, z), DQuat::from_euler(EulerRot::YXZ, yaw, -0.3, 0.0));
             let viewpoint =
                 Viewpoint { position, orientation, lens: Lens::Perspective { fov: 70.0 }, near: 0.05, room };
-            let mut opacities = world.opacities(position);
-            world.hold_thresholds(room, &mut opacities);
+            let mut opacities = world.space().opacities(position);
+            world.space().hold_thresholds(room, &mut opacities);
             let overlay = Overlay { is_walked, ..Overlay::default() };
             Picture::taken(&Shot { overlay, ..Shot::hiding(&world, viewpoint, SIZE, &opacities) })
         };
@@ -173,7 +173,7 @@ fn a_dissolving_node_takes_its_shadow_and_lines_along_and_dithers_only_in_depth(
         (name: "door", position: (9, 5, 0), kind: Portal(size: (1, 1), hides: ["shed"], blend: 1))]"#,
     );
     let viewpoint = world.find_rig(None).unwrap().viewpoint(0.0);
-    let opacity = world.opacity(&world.portals[0], viewpoint.position) as f32;
+    let opacity = world.space().opacity(&world.portals[0], viewpoint.position) as f32;
     assert!((opacity - 0.5).abs() < 0.03);
     for pass in [Pass::Color, Pass::Lines, Pass::Depth] {
         let with_opacity =

@@ -3,9 +3,9 @@
 
 use glam::{FloatExt, IVec2, Vec2, Vec3};
 
-use super::imprint::{FOOT, GROOVE, Imprint, Recipe, STAMP};
-use super::marks::{Pose, ROUND_END, ROUND_START};
 use super::noise::{chance, crumb, noise, smoothstep};
+use super::pose::{Pose, ROUND_END, ROUND_START};
+use crate::world::feet::{FOOT, GROOVE, Imprint, Recipe, STAMP};
 
 const DRAGGED: u32 = GROOVE + 4;
 /// A press this deep flattens any rim.

@@ -3,8 +3,10 @@
 use glam::{DVec3, Vec3Swizzles};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::{Imprint, Mark, Marks, Sample};
+use super::marks::{Mark, Marks};
+use super::shape::Sample;
 use crate::geometry::Bounds;
+use crate::world::feet::Imprint;
 
 pub struct Relief<'a> {
     marks: Vec<(&'a Imprint, &'a Mark)>,

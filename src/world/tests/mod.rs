@@ -2,12 +2,14 @@ mod edits;
 mod gaits;
 mod reliefs;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
 use super::*;
-use crate::scene::Kind;
+use crate::import::Library;
+use crate::scene::{self, Kind, Node};
 use crate::testing::{EVERY_FIELD, FLOOR, mutated, mutations, random_edit, scene_of, world_of};
 
 /// Ten metres towards -Z.
@@ -136,7 +138,7 @@ fn after_any_edits_the_world_equals_one_built_from_scratch() {
             (trail.node, trail.length, trail.prints, trail.bounds, batches.collect::<Vec<_>>())
         });
         let marks = Vec::from_iter(world.marks().map(|(node, marks)| (node, marks.list.len(), marks.bounds)));
-        (trails.collect::<Vec<_>>(), marks, world.sight(DVec3::new(1.0, 2.0, 9.0)), world.problems())
+        (trails.collect::<Vec<_>>(), marks, world.space().sight(DVec3::new(1.0, 2.0, 9.0)), world.problems())
     };
     let (library, mut kept) = (Library::new("."), 0);
     for seed in 0..12 {
@@ -176,12 +178,12 @@ fn the_rule_gives_each_state_and_hides_only_when_clear() {
         ([0.0, 1.0, 8.0], "blocked by pillar (layer walls)", 0),
         ([0.3, 1.0, 8.0], "clear: hiding shed", 1),
     ] {
-        let sight = world.sight(camera.into());
-        assert!(world.explain(&world.portals[0], &sight.verdicts[0].unwrap()).starts_with(words), "{words}");
-        assert_eq!(world.hidden_names(&sight).len(), hidden);
+        let sight = world.space().sight(camera.into());
+        assert!(world.space().explain(&world.portals[0], &sight.verdicts[0].unwrap()).starts_with(words), "{words}");
+        assert_eq!(world.space().hidden_names(&sight).len(), hidden);
     }
     let wide = doorway(r#"occluders: ["walls"], cast: Sphere(radius: 0.2)"#, "");
-    assert_eq!(wide.verdict(&wide.portals[0], DVec3::new(0.3, 1.0, 8.0)).state, State::Blocked);
+    assert_eq!(wide.space().verdict(&wide.portals[0], DVec3::new(0.3, 1.0, 8.0)).state, State::Blocked);
 }
 
 #[test]
@@ -190,11 +192,13 @@ fn opacity_is_the_share_of_a_disc_that_is_not_clear() {
     for step in -12..=12 {
         let across = (f64::from(step) / 10.0).clamp(-1.0, 1.0);
         let behind = (across.acos() - across * (1.0 - across * across).sqrt()) / std::f64::consts::PI;
-        let opacity = world.opacity(&world.portals[0], DVec3::new(3.0, 1.0, 0.05 * f64::from(step)));
+        let opacity = world.space().opacity(&world.portals[0], DVec3::new(3.0, 1.0, 0.05 * f64::from(step)));
         assert!((opacity - behind).abs() < 0.025, "{step}: {opacity}, not {behind}");
     }
-    let verdict = world.verdict(&world.portals[0], DVec3::new(3.0, 1.0, 0.25));
-    assert!(world.explain(&world.portals[0], &verdict).ends_with("% dissolved)") && verdict.state == State::Clear);
+    let verdict = world.space().verdict(&world.portals[0], DVec3::new(3.0, 1.0, 0.25));
+    assert!(
+        world.space().explain(&world.portals[0], &verdict).ends_with("% dissolved)") && verdict.state == State::Clear
+    );
 }
 
 #[test]
@@ -204,7 +208,11 @@ fn a_sight_holds_the_opacities() {
         (name: "off", visible: false, kind: Portal(size: (1, 1), hides: ["shed"], blend: 1))"#;
     let world = doorway("blend: 0.5", others);
     for camera in [-1.0, -0.2, 0.2, 1.0].map(|z| DVec3::new(3.0, 1.0, z)) {
-        assert_eq!(world.opacities_in(&world.sight(camera)), world.opacities(camera), "{camera}");
+        assert_eq!(
+            world.space().opacities_in(&world.space().sight(camera)),
+            world.space().opacities(camera),
+            "{camera}"
+        );
     }
 }
 
@@ -213,7 +221,7 @@ fn any_number_of_blends_take_few_pictures_and_the_lower_opacity_wins() {
     let doors = (0..20).map(|k| format!(r#"(name: "door {k}", kind: Portal(size: (1, 1), hides: ["shed"])),"#));
     let world = doorway("", &doors.collect::<String>());
     let shed = world.nodes.iter().position(|placed| placed.node.name == "shed").unwrap();
-    let (hidden, fades) = world.fades(&Vec::from_iter((0..21).map(|k| 0.26 + 0.03 * f64::from(k))));
+    let (hidden, fades) = world.space().fades(&Vec::from_iter((0..21).map(|k| 0.26 + 0.03 * f64::from(k))));
     assert!(!hidden[shed] && fades.len() <= 7);
     assert!(fades[0].hidden[shed] && fades[0].opacity == 0.25);
 }
@@ -223,8 +231,8 @@ fn a_blend_spreads_a_change_over_the_time_that_its_disc_takes_to_pass() {
     let abruptness = |blend: f64| {
         let world = doorway(&format!("max_distance: 8.2, blend: {blend}"), "");
         let rig = world.find_rig(None).unwrap();
-        let changes = world.changes(&rig);
-        world.abruptness(&rig, &changes[0], &changes)
+        let changes = world.space().changes(&rig);
+        world.space().abruptness(&rig, &changes[0], &changes)
     };
     assert_eq!([abruptness(0.0), abruptness(0.0005)], [1.0; 2]);
     // The border passes at 0.22 m/s, and the disc's widest chord is 2 / (pi r) of its area.
@@ -235,7 +243,7 @@ fn a_blend_spreads_a_change_over_the_time_that_its_disc_takes_to_pass() {
 #[test]
 fn changes_are_timed_to_a_millisecond_and_short_ones_flicker() {
     let times = |world: World| {
-        let changes = world.changes(&world.find_rig(None).unwrap());
+        let changes = world.space().changes(&world.find_rig(None).unwrap());
         changes.iter().map(|change| ((change.time * 1e3).round(), change.to, change.is_flicker())).collect::<Vec<_>>()
     };
     let mut world = doorway(r#"occluders: ["walls"]"#, "");
@@ -251,13 +259,13 @@ fn changes_are_timed_to_a_millisecond_and_short_ones_flicker() {
 
 #[test]
 fn the_coverage_map_shows_a_pillars_shadow() {
-    let map = doorway(r#"occluders: ["walls"], max_distance: 12"#, "").coverage(0, || true).unwrap();
+    let map = doorway(r#"occluders: ["walls"], max_distance: 12"#, "").space().coverage(0, || true).unwrap();
     let state_at = |x: f64, z: f64| {
         let cell = ((glam::DVec2::new(x, z) - map.origin) / map.extent * map.size.as_dvec2()).as_uvec2();
         map.cells[(cell.y * map.size.x + cell.x) as usize][0].unwrap().state
     };
     let states = [(2.0, 8.0), (0.0, 8.0), (0.0, 13.0), (3.0, -1.0)].map(|(x, z)| state_at(x, z));
-    assert_eq!(states, State::ALL);
+    assert_eq!(states, [State::Clear, State::Blocked, State::Far, State::Behind]);
 }
 
 #[test]

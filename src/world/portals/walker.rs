@@ -2,9 +2,10 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::{PlacedPortal, RoomId, World};
+use super::portal::{PlacedPortal, Space};
 use crate::geometry::Bounds;
 use crate::geometry::cast::{Hit, nearest_on_segment, nearest_on_triangle};
+use crate::world::ground::RoomId;
 
 pub const EYE_HEIGHT: f64 = 1.7;
 pub const WALKING_SPEED: f64 = 3.0;
@@ -45,7 +46,7 @@ impl Doorway<'_> {
     }
 }
 
-impl World {
+impl Space<'_> {
     pub(super) fn has_room_for_head(&self, room: RoomId, eye: DVec3) -> bool {
         let room = &self.rooms[room];
         !room.solids.stops_sphere(eye, eye, RADIUS, |index| room.owners[index].1.is_some())
@@ -62,20 +63,20 @@ impl Walker {
     }
 
     /// Moves at a level velocity. Gives what carried it, if it went through a portal; it then goes no further.
-    pub fn walk(&mut self, world: &World, velocity: DVec3, seconds: f64) -> Option<DAffine3> {
+    pub fn walk(&mut self, space: Space, velocity: DVec3, seconds: f64) -> Option<DAffine3> {
         let fastest = velocity.length() + self.momentum.length() + GRAVITY * seconds;
         let moves = (fastest * seconds / LONGEST_MOVE).ceil().max(1.0);
-        (0..moves as u32).find_map(|_| self.step(world, velocity, seconds / moves))
+        (0..moves as u32).find_map(|_| self.step(space, velocity, seconds / moves))
     }
 
-    fn step(&mut self, world: &World, velocity: DVec3, seconds: f64) -> Option<DAffine3> {
-        let (before, doorways) = (*self, self.doorways(world));
+    fn step(&mut self, space: Space, velocity: DVec3, seconds: f64) -> Option<DAffine3> {
+        let (before, doorways) = (*self, self.doorways(space));
         self.feet += (velocity + self.momentum.with_y(0.0)) * seconds;
-        self.leave_walls(world, &doorways);
-        let mut floor = self.floor(world, &doorways);
+        self.leave_walls(space, &doorways);
+        let mut floor = self.floor(space, &doorways);
         if floor.is_some_and(|floor| floor.normal.y < STEEPEST && floor.point.y > before.feet.y + 1e-9) {
             self.feet = before.feet;
-            floor = self.floor(world, &doorways);
+            floor = self.floor(space, &doorways);
         }
         let has_pit = doorways.iter().any(|doorway| doorway.portal.normal().y.abs() > STEEPEST);
         // Over nothing at all, it keeps its height. A fall would never end, and an empty portal could not be left.
@@ -85,24 +86,24 @@ impl Walker {
             let [from, to] = [before.eye(), self.eye()].map(|eye| doorway.distance_to(eye));
             from >= 0.0 && to < 0.0
         };
-        doorways.iter().find(is_crossed).map(|&doorway| self.cross(world, doorway))
+        doorways.iter().find(is_crossed).map(|&doorway| self.cross(space, doorway))
     }
 
     /// Those that the eye is lined up with and near. Beyond them, the room's own walls and floor are not there.
-    fn doorways<'a>(&self, world: &'a World) -> Vec<Doorway<'a>> {
+    fn doorways<'a>(&self, space: Space<'a>) -> Vec<Doorway<'a>> {
         let is_near = |doorway: &Doorway| {
-            let placed = &world.nodes[doorway.portal.node];
+            let placed = &space.nodes[doorway.portal.node];
             (doorway.is_way_out || (placed.room == self.room && placed.visible))
                 && (0.0..EYE_HEIGHT + HIGHEST_STEP).contains(&doorway.distance_to(self.eye()))
                 && doorway.portal.frames(self.eye())
         };
-        let all = world.portals.iter().map(|portal| Doorway { portal, is_way_out: portal.contents == self.room });
+        let all = space.portals.iter().map(|portal| Doorway { portal, is_way_out: portal.contents == self.room });
         all.filter(is_near).collect()
     }
 
     /// The body is a capsule from above a step to the eye. Each wall that it is in pushes it out, level.
-    fn leave_walls(&mut self, world: &World, doorways: &[Doorway]) {
-        let (room, height) = (&world.rooms[self.room], EYE_HEIGHT - RADIUS / 2.0);
+    fn leave_walls(&mut self, space: Space, doorways: &[Doorway]) {
+        let (room, height) = (&space.rooms[self.room], EYE_HEIGHT - RADIUS / 2.0);
         let reach = Bounds::around([self.feet + DVec3::Y * (HIGHEST_STEP + RADIUS), self.eye()]).grown(1.5 * RADIUS);
         let solids = room.solids.near(|bounds| bounds.intersects(reach));
         let walls: Vec<_> = solids
@@ -131,8 +132,8 @@ impl Walker {
     }
 
     /// Straight below. Where that is a long way down, the edges of a crack or a threshold may bear it.
-    fn floor(&self, world: &World, doorways: &[Doorway]) -> Option<Hit> {
-        let room = &world.rooms[self.room];
+    fn floor(&self, space: Space, doorways: &[Doorway]) -> Option<Hit> {
+        let room = &space.rooms[self.room];
         let below = |offset: DVec3| {
             let from = self.feet + offset * RADIUS / 2.0 + DVec3::Y * (EYE_HEIGHT - RADIUS);
             let (_, hit) = room.solids.cast(from, DVec3::NEG_Y, 1e7, |index| room.owners[index].1.is_some())?;
@@ -162,12 +163,12 @@ impl Walker {
         self.lag -= self.lag.clamp(-most, most);
     }
 
-    fn cross(&mut self, world: &World, Doorway { portal, is_way_out }: Doorway) -> DAffine3 {
-        let exit = portal.link.map(|exit| &world.portals[exit]).filter(|_| !is_way_out);
+    fn cross(&mut self, space: Space, Doorway { portal, is_way_out }: Doorway) -> DAffine3 {
+        let exit = portal.link.map(|exit| &space.portals[exit]).filter(|_| !is_way_out);
         let carry = exit.map_or(DAffine3::IDENTITY, |exit| portal.transform_to(exit));
         self.room = match exit {
-            Some(exit) => world.nodes[exit.node].room,
-            None if is_way_out => world.nodes[portal.node].room,
+            Some(exit) => space.nodes[exit.node].room,
+            None if is_way_out => space.nodes[portal.node].room,
             None => portal.contents,
         };
         self.feet += carry.transform_point3(self.eye()) - self.eye();
@@ -180,6 +181,7 @@ impl Walker {
 mod tests {
     use super::*;
     use crate::testing::{FLOOR, world_of};
+    use crate::world::World;
 
     fn block(name: &str, position: [f64; 3], size: [f64; 3]) -> String {
         let [position, size] = [position, size].map(|[x, y, z]| format!("({x}, {y}, {z})"));
@@ -193,7 +195,7 @@ mod tests {
     /// Turned by each link, at a slow frame rate.
     fn walk(world: &World, mut walker: Walker, mut velocity: [f64; 3], seconds: f64) -> Walker {
         for _ in 0..(seconds * 5.0) as u32 {
-            if let Some(carry) = walker.walk(world, velocity.into(), 0.2) {
+            if let Some(carry) = walker.walk(world.space(), velocity.into(), 0.2) {
                 velocity = carry.transform_vector3(velocity.into()).into();
             }
         }

@@ -6,12 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
-use super::relief::{Imprint, Mark, Marks, Wear};
-use super::trail::{Inputs, Stretch};
-use super::{Batch, Form, Miss, MissReason, Print, Side};
+use super::inputs::Inputs;
+use super::prints::{Batch, Miss, MissReason, Print, Side};
+use super::stretch::Stretch;
 use crate::geometry::cast::Hit;
 use crate::geometry::{Bounds, Revision};
 use crate::scene::{Align, Gait, Jitter, Trail, Tweak};
+use crate::world::feet::{Form, Imprint, Wear};
+use crate::world::relief::{Mark, Marks};
 
 /// In metres: how far from one plane the ground under a settled print may be, and how finely a place is looked for.
 const FLATNESS: f64 = 0.02;

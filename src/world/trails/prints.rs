@@ -4,8 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, DMat3, DVec3, IVec3, Vec2, Vec3};
 
-use super::relief::{Marks, Wear};
 use crate::geometry::{Bounds, Revision, cell};
+use crate::world::feet::Wear;
+use crate::world::relief::Marks;
 
 /// Which foot made a print.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]

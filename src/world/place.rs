@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
-use super::objects::ObjectBuilder;
-use super::relief::{Imprint, Mark, Marks, Wear};
-use super::{Cutter, Instance, NodeId, Piece, Placed, PlacedHole, World, portals};
+use super::feet::Cutter;
+use super::ground::{NodeId, ObjectBuilder, Piece, Placed};
+use super::portals;
+use super::state::World;
+use super::trails::PlacedHole;
 use crate::geometry::Bounds;
 use crate::geometry::cast::Solid;
 use crate::import::{self, Drawing, Heightmap, ImportError, Library};
-use crate::scene::{Culprit, Foot, Hole, Medium, Object, Portal, PrefabShape, Shape, Window};
+use crate::scene::{Culprit, Hole, Medium, Object, Portal, PrefabShape, Shape, Window};
 
 impl World {
     /// Notes a failure. An asset that is still loading is not one.
@@ -89,18 +91,9 @@ impl World {
     /// `None` while its prefab's file is missing.
     pub(super) fn place_hole(&mut self, id: NodeId, hole: &Hole, library: &Library) -> Option<PlacedHole> {
         let cutter = self.cutter(&hole.prefab, library)?.ok()?;
-        let mirror = DVec3::new(if hole.side == Foot::Left { -1.0 } else { 1.0 }, 1.0, 1.0);
-        let world_from_prefab = self.nodes[id].world_from_node * DAffine3::from_scale(mirror);
-        let (instance, imprint) =
-            (Instance::new(&world_from_prefab), Imprint::of_foot(&cutter, self.medium_of(id), hole.tint));
-        let wear = Wear::at(0.0, (hole.age, None), imprint.as_ref().map_or((0.0, 0.0), |imprint| imprint.fade));
-        let marks = imprint.as_ref().and_then(|imprint| {
-            let mark = Mark::print(imprint, &world_from_prefab, (1.0, 1.0), wear, hole.seed.wrapping_mul(8))?;
-            Marks::new(imprint, vec![mark])
-        });
-        self.nodes[id].bounds = instance.bounds(cutter.bounds);
-        let instance = imprint.as_ref().is_none_or(|imprint| !imprint.is_soft).then_some(instance);
-        Some(PlacedHole { node: id, cutter, world_from_prefab, instance, imprint, wear, marks })
+        let placed = PlacedHole::new(id, hole, self.nodes[id].world_from_node, cutter, self.medium_of(id));
+        self.nodes[id].bounds = placed.bounds();
+        Some(placed)
     }
 
     pub(super) fn place_object(&mut self, id: NodeId, object: &Object, library: &Library) -> Vec<Piece> {

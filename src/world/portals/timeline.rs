@@ -5,7 +5,9 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{Rig, State, World};
+use super::hiding::State;
+use super::portal::Space;
+use crate::world::camera::Rig;
 
 /// The rail is searched this finely, so no state that lasts longer is missed.
 const SEARCH_STEP: f64 = 0.004;
@@ -21,7 +23,7 @@ const FINE_PLACES: u32 = 1024;
 pub struct Change {
     /// The first moment in the new state.
     pub time: f64,
-    /// A place in [`World::portals`].
+    /// A place in [`Space::portals`].
     pub portal: usize,
     pub from: State,
     pub to: State,
@@ -45,7 +47,7 @@ pub fn frame_times(duration: f64, frames: u32) -> impl Iterator<Item = f64> {
     (0..frames).map(move |frame| duration * f64::from(frame) / f64::from(frames.max(2) - 1))
 }
 
-impl World {
+impl Space<'_> {
     /// In order of time.
     pub fn changes(&self, rig: &Rig) -> Vec<Change> {
         self.changes_among(0..self.portals.len(), rig)

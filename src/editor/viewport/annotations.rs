@@ -9,6 +9,7 @@ use super::projection::{Cover, Projection};
 use crate::editor::model::{ActivePath, Workspace};
 use crate::editor::theme::{self, ACCENT, ERROR, PATH, SHADE, WARNING};
 use crate::geometry::{Bounds, Cubic};
+use crate::render::state_color;
 use crate::scene::Kind;
 use crate::world::{Miss, MissReason, PlacedPortal, Sight, Verdict, Viewpoint, World};
 
@@ -240,7 +241,7 @@ impl Marks<'_> {
     }
 
     fn cast(&mut self, world: &World, portal: &PlacedPortal, verdict: &Verdict, camera: DVec3) {
-        let color = theme::color(verdict.state.color());
+        let color = theme::color(state_color(verdict.state));
         let reached = verdict
             .sphere
             .map(|(_, stop)| stop)

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use glam::{DAffine3, DMat2, DVec2, DVec3, Vec3, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::relief::Field;
+use super::field::Field;
 use crate::geometry::outline_grid::OutlineGrid;
-use crate::geometry::{Bounds, MeshData, Outline, Prism, Revision, Ring, flatten};
+use crate::geometry::{Bounds, MeshData, Outline, Prism, Revision, Ring, flatten, ring};
 use crate::import::{self, Drawing, Heightmap, ImportError, Library, Material, Model, refuse};
 use crate::scene::{Prefab, PrefabShape, limits, path};
 
@@ -143,26 +143,6 @@ impl Cutter {
     }
 }
 
-pub fn ring(points: &[DVec2]) -> Ring {
-    points.iter().map(|&point| point.into()).collect()
-}
-
-/// The chosen parts of a drawing, turned and mirrored, at the drawing's own scale.
-pub fn svg_outline(drawing: &Drawing, parts: Option<&[usize]>, turn: f64, mirror: bool) -> import::Result<Outline> {
-    let mut outline = drawing.filled.clone();
-    if outline.parts.is_empty() {
-        refuse!("the drawing has no filled shapes and no closed strokes");
-    }
-    if let Some(parts) = parts {
-        if let Some(missing) = parts.iter().find(|&&part| part >= outline.parts.len()) {
-            refuse!("`parts` has {missing}, but the drawing's are numbered 0 to {}", outline.parts.len() - 1);
-        }
-        outline.parts = parts.iter().map(|&part| outline.parts[part].clone()).collect();
-    }
-    let flip = DMat2::from_diagonal(DVec2::new(if mirror { -1.0 } else { 1.0 }, 1.0));
-    Ok(outline.transformed(flip * DMat2::from_angle(-turn.to_radians())))
-}
-
 fn three_materials(model: &Model) -> import::Result<ThreeMaterials> {
     let mut meshes = ThreeMaterials::default();
     for (name, mesh) in
@@ -215,9 +195,7 @@ fn form(shape: &PrefabShape, library: &Library) -> import::Result<Form> {
         }
         PrefabShape::Svg { file, length, parts, turn, mirror } => {
             let drawing = library.get::<Drawing>(file)?;
-            svg_outline(&drawing, parts.as_deref(), *turn, *mirror)
-                .map_err(|cause| in_file(file, cause))?
-                .fitted(*length)
+            drawing.outline(parts.as_deref(), *turn, *mirror).map_err(|cause| in_file(file, cause))?.fitted(*length)
         }
         PrefabShape::Drawn { .. } => return Ok(Form::Volume(Outline::even_odd(&rings))),
     };

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::Field;
+use super::cutter::{Cutter, Form};
+use super::field::Field;
 use crate::gpu_layout::shader_struct;
 use crate::scene::{Color, Medium, PrefabShape, TREADS, Tint, Track};
-use crate::world::{Cutter, Form};
 
 pub const FOOT: u32 = 0;
 pub const STAMP: u32 = 1;

@@ -1,12 +1,11 @@
 //! An object's shape and material, as pieces with one mesh and one material each.
 
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use glam::{Affine2, DAffine3, Vec2, Vec3, Vec3Swizzles};
 
-use super::NodeId;
+use super::nodes::{Imported, NodeId};
 use crate::geometry::cast::Solid;
 use crate::geometry::{Heightfield, Mesh, MeshData, Revision, shapes};
 use crate::import::{self, Heightmap, Library, Map, Material, Model, Part, Texture, Wrap};
@@ -19,23 +18,6 @@ pub struct Piece {
     pub material: Arc<Material>,
     pub ink: Option<Ink>,
     pub ground: bool,
-}
-
-/// The nodes of a model that an object shows. Its pieces are their parts, in order.
-pub struct Imported {
-    pub model: Arc<Model>,
-    pub nodes: Range<usize>,
-}
-
-impl Imported {
-    pub fn parts(&self) -> &[Part] {
-        &self.model.parts[self.model.parts_in(self.nodes.clone())]
-    }
-
-    pub fn undrawn(&self) -> &[Part] {
-        let start_of = |node: usize| self.model.undrawn.partition_point(|part| part.node < node);
-        &self.model.undrawn[start_of(self.nodes.start)..start_of(self.nodes.end)]
-    }
 }
 
 /// What a generated mesh was made from: a name, an asset, and the bits of its measurements.

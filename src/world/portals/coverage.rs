@@ -3,9 +3,12 @@
 use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::{EYE_HEIGHT, PlacedPortal, RoomId, State, World};
+use super::hiding::State;
+use super::portal::{PlacedPortal, Space};
+use super::walker::EYE_HEIGHT;
 use crate::geometry::cast::nearest_on_segment;
 use crate::geometry::{Bounds, Revision};
+use crate::world::ground::RoomId;
 
 const CELLS: f64 = 384.0;
 /// How far the map reaches around a portal that has no `max_distance`.
@@ -94,7 +97,7 @@ impl CoverageMap {
     }
 }
 
-impl World {
+impl Space<'_> {
     /// `None` if there is no ground near the portal, or once `keep_going` says no.
     pub fn coverage(&self, portal: usize, keep_going: impl Fn() -> bool + Sync) -> Option<CoverageMap> {
         let portal = &self.portals[portal];
@@ -152,7 +155,9 @@ impl World {
             let mut ends = [corners[side]?, corners[(side + 1) % 4]?];
             ends.sort_by_key(|&(_, state)| state != State::Clear);
             let [(mut inside, state), (mut outside, other)] = ends;
-            (state != other && (inside.y - outside.y).abs() < map.highest_step()).then_some(())?;
+            if state == other || (inside.y - outside.y).abs() >= map.highest_step() {
+                return None;
+            }
             for _ in 0..6 {
                 let middle = inside.midpoint(outside);
                 *(if self.state(portal, eye(middle)) == state { &mut inside } else { &mut outside }) = middle;
@@ -177,7 +182,7 @@ mod tests {
     fn a_cell_knows_its_distance_to_a_curved_border_to_a_twentieth_of_its_size() {
         let door = r#"(name: "door", position: (0, 1.7, 0), rotation: (0, 25, 0), kind: Portal(size: (1, 2), max_distance: 9))"#;
         let world = world_of(&format!("nodes: [{FLOOR}, {door}]"));
-        let (map, portal) = (world.coverage(0, || true).unwrap(), &world.portals[0]);
+        let (map, portal) = (world.space().coverage(0, || true).unwrap(), &world.portals[0]);
         let (metres, mut near) = (map.extent.x / f64::from(map.size.x), 0);
         for (index, [storey, _]) in (0..).zip(&map.cells) {
             let cell = map.cell_at(index).as_dvec2();
@@ -185,7 +190,10 @@ mod tests {
             let expected = (eye.distance(portal.centre()) - 9.0).abs() / metres;
             if portal.distance_in_front(eye) > 1.0 && expected < BAND - 0.1 {
                 assert!((f64::from(storey.unwrap().distance) - expected).abs() < 0.05, "at {eye}");
-                assert_eq!(world.state(portal, map.switches[storey.unwrap().switch.unwrap() as usize]), State::Clear);
+                assert_eq!(
+                    world.space().state(portal, map.switches[storey.unwrap().switch.unwrap() as usize]),
+                    State::Clear
+                );
                 near += 1;
             }
         }

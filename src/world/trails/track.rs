@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
-use super::relief::{GrooveEnd, Imprint, Mark, Marks, Wear};
 use super::wheels::{Axle, front_axle, rear_axle, ways_of_wheel};
-use super::{NodeId, Solids};
 use crate::geometry::{Bounds, Curve};
 use crate::scene::{Track, path};
+use crate::world::feet::{Imprint, Wear};
+use crate::world::ground::{NodeId, Solids};
+use crate::world::relief::{GrooveEnd, Mark, Marks};
 
 /// The cosine of a corner that is too sharp to mitre, so that a groove has two round ends there.
 const CORNER: f64 = 0.9;
@@ -53,7 +54,7 @@ fn marks_along(imprint: &Imprint, points: &[GrooveEnd], depth: f32, seed: u32) -
 
 impl PlacedTrack {
     /// With its curve and no grooves yet, so that their length can be checked first.
-    pub(super) fn measure(
+    pub fn measure(
         node: NodeId,
         track: &Track,
         world_from_node: DAffine3,
@@ -81,23 +82,23 @@ impl PlacedTrack {
         self.curve.as_ref().map_or(0.0, Curve::length)
     }
 
-    pub(super) fn groove_length(&self) -> f64 {
+    pub fn groove_length(&self) -> f64 {
         self.length() * self.track.lanes.len() as f64 * if self.track.wheelbase > 0.0 { 2.0 } else { 1.0 }
     }
 
-    pub(super) fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         (&self.track, self.world_from_node, self.imprint.key)
             == (&other.track, other.world_from_node, other.imprint.key)
     }
 
     /// Whether ground in that column may bear on its grooves.
-    pub(super) fn feels(&self, column: Bounds) -> bool {
+    pub fn feels(&self, column: Bounds) -> bool {
         let reach = self.track.lanes.iter().fold(0.0, |most, lane| lane.abs().max(most)) + self.track.wheelbase;
         let mut segments = self.curve.iter().flat_map(Curve::segments);
         segments.any(|segment| Bounds::around(segment.cubic.0).grown(reach).intersects(column))
     }
 
-    pub(super) fn place(&mut self) {
+    pub fn place(&mut self) {
         let Some(curve) = self.curve.as_ref().filter(|curve| curve.length() > 1e-4) else { return };
         let Track { wheelbase, closed, .. } = self.track;
         let front = front_axle(curve, closed);

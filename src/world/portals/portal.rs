@@ -1,16 +1,16 @@
+//! A portal in its place, and its opening.
+
 use std::f64::consts::{PI, TAU};
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
 
-use super::cutter::{ring, svg_outline};
-use super::objects::ShapeCache;
-use super::{NodeId, RoomId};
 use crate::geometry::cast::Solid;
-use crate::geometry::{Mesh, MeshData, Outline};
+use crate::geometry::{Mesh, MeshData, Outline, ring};
 use crate::import::{self, Drawing, Library, refuse};
 use crate::scene::{Portal, Window};
+use crate::world::ground::{NodeId, Placed, Room, RoomId, ShapeCache};
 
 pub struct PlacedPortal {
     pub node: NodeId,
@@ -20,10 +20,30 @@ pub struct PlacedPortal {
     /// At its centre, with +Z out of its front, and no scale.
     pub frame: DAffine3,
     pub contents: RoomId,
-    /// A place in [`super::World::portals`].
+    /// A place in [`Space::portals`].
     pub link: Option<usize>,
     /// The families of the `hides` nodes.
     pub hides: Vec<Range<NodeId>>,
+}
+
+/// All that portals' rules and a walker read of a world.
+#[derive(Clone, Copy)]
+pub struct Space<'a> {
+    pub nodes: &'a [Placed],
+    pub rooms: &'a [Room],
+    pub portals: &'a [PlacedPortal],
+}
+
+impl<'a> Space<'a> {
+    pub(super) fn name(&self, id: NodeId) -> &str {
+        &self.nodes[id].node.name
+    }
+
+    /// The portals that a room lies within, from its own outwards.
+    pub fn holders(self, room: RoomId) -> impl Iterator<Item = &'a PlacedPortal> {
+        let holder = move |room: RoomId| room.checked_sub(1).map(|portal| &self.portals[portal]);
+        std::iter::successors(holder(room), move |portal| holder(self.nodes[portal.node].room))
+    }
 }
 
 impl PlacedPortal {
@@ -83,7 +103,8 @@ pub fn window_mesh(portal: &Portal, library: &Library, shapes: &mut ShapeCache) 
         Window::Polygon { points } => Arc::new(Mesh::new(stretched(&polygon(points.clone())))),
         Window::Svg { file } => {
             let drawing = library.get::<Drawing>(file)?;
-            let upright = svg_outline(&drawing, None, 180.0, true)
+            let upright = drawing
+                .outline(None, 180.0, true)
                 .map_err(|cause| import::ImportError::because(format!("{file}: {cause}")))?;
             cached("drawn window", Some(drawing.revision), 0.0, &|| upright.clone())
         }

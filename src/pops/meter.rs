@@ -14,7 +14,7 @@ use crate::world::{NodeId, Viewpoint, World};
 const NOTICEABLE: u8 = 6;
 const MARKED_AROUND: Rgb<u8> = Rgb([255, 176, 32]);
 
-pub struct Gauge<'a> {
+pub struct PopMeter<'a> {
     renderer: &'a mut Renderer,
     /// Each keeps its own shadows.
     canvases: [Canvas; 2],
@@ -31,13 +31,13 @@ pub struct Jump {
     pub pictures: [RgbImage; 3],
 }
 
-impl<'a> Gauge<'a> {
+impl<'a> PopMeter<'a> {
     pub fn new(renderer: &'a mut Renderer, size: UVec2) -> Self {
         Self { renderer, canvases: Default::default(), size }
     }
 
     pub fn jump(&mut self, world: &World, portal: usize, viewpoint: Viewpoint) -> Result<Jump, Error> {
-        let mut opacities = world.opacities(viewpoint.position);
+        let mut opacities = world.space().opacities(viewpoint.position);
         for (canvas, opacity) in self.canvases.iter_mut().zip([1.0, 0.0]) {
             opacities[portal] = opacity;
             self.renderer.draw(canvas, &Shot::hiding(world, viewpoint, self.size, &opacities), 0);

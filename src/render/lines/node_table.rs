@@ -43,7 +43,7 @@ struct Inputs {
     halos: Vec<Option<bool>>,
 }
 
-pub struct NodeMarks {
+pub struct NodeTable {
     inputs: Inputs,
     pub revision: Revision,
     /// Nothing, then the world's nodes.
@@ -56,7 +56,7 @@ pub struct NodeMarks {
     pub needs_xray: bool,
 }
 
-impl NodeMarks {
+impl NodeTable {
     /// The selection's style is the last.
     pub fn of(shot: &Shot, styles: &[&Style], scene_style: u32, last: &mut Option<Arc<Self>>) -> Arc<Self> {
         let inputs = Inputs {

@@ -3,7 +3,9 @@
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
-use super::{PlacedPortal, RoomId, Sight, State, Verdict, World};
+use super::hiding::State;
+use super::portal::{PlacedPortal, Space};
+use crate::world::ground::RoomId;
 
 /// How many places of the disc are asked. The three.js example and the Godot add-on ask the same ones.
 const PLACES: u32 = 128;
@@ -15,11 +17,11 @@ const MOST_FADES: usize = 7;
 #[derive(Clone)]
 pub struct Fade {
     pub opacity: f64,
-    /// One for each of [`World::nodes`].
+    /// One for each of [`Space::nodes`].
     pub hidden: Vec<bool>,
 }
 
-impl World {
+impl Space<'_> {
     /// Of the nodes that the portal hides.
     pub fn opacity(&self, portal: &PlacedPortal, camera: DVec3) -> f64 {
         self.opacity_from(PLACES, portal, camera)
@@ -39,19 +41,10 @@ impl World {
         (0..places).into_par_iter().with_min_len(32).filter(shows).count() as f64 / f64::from(places)
     }
 
-    /// One for each of [`World::portals`].
+    /// One for each of [`Space::portals`].
     pub fn opacities(&self, camera: DVec3) -> Vec<f64> {
         let hides = |portal: &PlacedPortal| self.nodes[portal.node].visible && !portal.hides.is_empty();
         self.portals.iter().map(|portal| if hides(portal) { self.opacity(portal, camera) } else { 1.0 }).collect()
-    }
-
-    /// The same, with no more casts.
-    pub fn opacities_in(&self, sight: &Sight) -> Vec<f64> {
-        let opacity = |(portal, verdict): (&PlacedPortal, &Option<Verdict>)| {
-            let verdict = verdict.filter(|_| !portal.hides.is_empty());
-            verdict.map_or(1.0, |verdict| verdict.opacity.unwrap_or((verdict.state != State::Clear).into()))
-        };
-        self.portals.iter().zip(&sight.verdicts).map(opacity).collect()
     }
 
     /// For a walker in a room, the portals around it keep what they had on their thresholds. By the rule they are all

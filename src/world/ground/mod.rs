@@ -1,0 +1,13 @@
+//! Where nodes stand, what objects are made of, and casts against them.
+
+mod color;
+mod nodes;
+mod objects;
+mod rooms;
+mod solids;
+
+pub use self::color::texel;
+pub use self::nodes::{Imported, NodeId, Placed, RoomId};
+pub use self::objects::{ObjectBuilder, Piece, ShapeCache};
+pub use self::rooms::{Owner, Room, fill_rooms, refresh_rooms};
+pub use self::solids::Solids;

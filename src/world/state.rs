@@ -1,0 +1,201 @@
+//! A world's lists, and what can be asked of them.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use super::camera::Rig;
+use super::feet::{Cutter, CutterCache};
+use super::ground::{NodeId, Piece, Placed, Room, ShapeCache};
+use super::portals::{PlacedPortal, Space};
+use super::relief::Marks;
+use super::trails::{PlacedHole, PlacedTrack, PlacedTrail};
+use crate::Error;
+use crate::geometry::{Bounds, Revision};
+use crate::scene::{Kind, Problem, Scene, Severity, suggestion};
+
+pub struct World {
+    pub scene: Scene,
+    /// Changes with every update.
+    pub revision: Revision,
+    /// Changes when nodes may have other ids, names, layers, styles or visibility. A drag leaves it alone.
+    pub structure: Revision,
+    /// In the order of the file, so each is followed by all that are below it.
+    pub nodes: Vec<Placed>,
+    pub pieces: Vec<Piece>,
+    /// Changes with any of them.
+    pub pieces_revision: Revision,
+    pub trails: Vec<PlacedTrail>,
+    pub tracks: Vec<PlacedTrack>,
+    pub holes: Vec<PlacedHole>,
+    pub portals: Vec<PlacedPortal>,
+    pub rooms: Vec<Room>,
+    /// From assets and limits. [`World::problems`] has all kinds.
+    pub(super) build_problems: Vec<Problem>,
+    /// Unknown unless there are many.
+    pub(super) has_too_many_pieces: Option<bool>,
+    pub(super) ids: HashMap<String, NodeId>,
+    /// The library's folder and revision that it was built with.
+    pub(super) assets: Option<(PathBuf, Revision)>,
+    pub(super) shapes: ShapeCache,
+    pub(super) cutters: CutterCache,
+}
+
+impl World {
+    pub fn empty() -> Self {
+        Self {
+            scene: Scene::default(),
+            revision: Revision::fresh(),
+            structure: Revision::fresh(),
+            assets: None,
+            nodes: Vec::new(),
+            pieces: Vec::new(),
+            pieces_revision: Revision::fresh(),
+            trails: Vec::new(),
+            tracks: Vec::new(),
+            holes: Vec::new(),
+            portals: Vec::new(),
+            rooms: vec![Room::default()],
+            build_problems: Vec::new(),
+            has_too_many_pieces: None,
+            ids: HashMap::new(),
+            shapes: Default::default(),
+            cutters: Default::default(),
+        }
+    }
+
+    /// Fails if an asset could not be loaded or a limit was passed.
+    pub fn check(&self, file: &Path) -> Result<(), Error> {
+        refuse_errors(file, &self.build_problems)
+    }
+
+    pub fn id(&self, name: &str) -> Option<NodeId> {
+        self.ids.get(name).copied()
+    }
+
+    pub fn placed(&self, name: &str) -> Option<&Placed> {
+        self.id(name).map(|id| &self.nodes[id])
+    }
+
+    pub fn name(&self, id: NodeId) -> &str {
+        &self.nodes[id].node.name
+    }
+
+    pub fn world_from_parent(&self, id: NodeId) -> DAffine3 {
+        self.nodes[id].parent.map_or(DAffine3::IDENTITY, |parent| self.nodes[parent].world_from_node)
+    }
+
+    /// The transform of the named node, or that of the top of the scene.
+    pub fn frame_of(&self, parent: Option<&str>) -> DAffine3 {
+        parent.and_then(|name| self.placed(name)).map_or(DAffine3::IDENTITY, |placed| placed.world_from_node)
+    }
+
+    /// The portal whose contents a node belongs to.
+    pub fn holder_of(&self, id: NodeId) -> Option<&str> {
+        self.nodes[id].room.checked_sub(1).map(|portal| self.name(self.portals[portal].node))
+    }
+
+    pub fn space(&self) -> Space<'_> {
+        Space { nodes: &self.nodes, rooms: &self.rooms, portals: &self.portals }
+    }
+
+    pub fn rig(&self, node: NodeId) -> Option<Rig> {
+        Rig::of(node, &self.nodes[node])
+    }
+
+    pub fn cameras(&self) -> impl Iterator<Item = NodeId> {
+        (0..self.nodes.len()).filter(|&id| matches!(self.nodes[id].node.kind, Kind::Camera(_)))
+    }
+
+    /// The named camera, or else the scene's first.
+    pub fn find_rig(&self, name: Option<&str>) -> Result<Rig, String> {
+        let Some(name) = name else {
+            return self.cameras().find_map(|id| self.rig(id)).ok_or_else(|| "the scene has no camera".to_owned());
+        };
+        self.id(name).and_then(|id| self.rig(id)).ok_or_else(|| {
+            let known: Vec<_> = self.cameras().map(|id| self.name(id)).collect();
+            let hint = match suggestion(name, known.iter().copied()) {
+                hint if hint.is_empty() && !known.is_empty() => format!("; the scene has \"{}\"", known.join("\", \"")),
+                hint => hint,
+            };
+            format!("there is no camera \"{name}\"{hint}")
+        })
+    }
+
+    /// Around a node and what is below it in the same room.
+    pub fn family_bounds(&self, id: NodeId) -> Bounds {
+        let family = self.nodes[self.nodes[id].family.clone()].iter();
+        family.filter(|placed| placed.room == self.nodes[id].room).map(|placed| placed.bounds).collect()
+    }
+
+    /// The same, around most of the triangles. A town on a plain of two triangles is the town.
+    pub fn busy_bounds(&self, id: NodeId) -> Bounds {
+        const SAMPLES: usize = 2000;
+        let family = self.pieces.iter().filter(|piece| self.nodes[id].family.contains(&piece.node));
+        let step = family.clone().map(|piece| piece.solid.mesh.triangle_count()).sum::<usize>() / SAMPLES + 1;
+        let triangles =
+            family.flat_map(|piece| (0..piece.solid.mesh.triangle_count()).map(move |index| (piece, index)));
+        let mut corners: Vec<_> =
+            triangles.step_by(step).flat_map(|(piece, index)| piece.solid.corners(index as u32)).collect();
+        let (mut bounds, outliers) = (Bounds::EMPTY, corners.len() / 25);
+        for axis in (0..3).filter(|_| outliers > 0) {
+            corners.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+            (bounds.min[axis], bounds.max[axis]) =
+                (corners[outliers][axis], corners[corners.len() - 1 - outliers][axis]);
+        }
+        if bounds.is_empty() { self.family_bounds(id) } else { bounds }
+    }
+
+    pub fn trail(&self, id: NodeId) -> Option<&PlacedTrail> {
+        self.trails.binary_search_by_key(&id, |trail| trail.node).ok().map(|index| &self.trails[index])
+    }
+
+    pub fn track(&self, id: NodeId) -> Option<&PlacedTrack> {
+        self.tracks.binary_search_by_key(&id, |track| track.node).ok().map(|index| &self.tracks[index])
+    }
+
+    /// Every relief, with its node.
+    pub fn marks(&self) -> impl Iterator<Item = (NodeId, &Arc<Marks>)> {
+        let trails = self.trails.iter().flat_map(|trail| {
+            trail.batches().flat_map(|batch| batch.marks.iter().flatten()).map(|marks| (trail.node, marks))
+        });
+        let tracks = self.tracks.iter().flat_map(|track| track.marks.iter().map(|marks| (track.node, marks)));
+        trails.chain(tracks).chain(self.holes.iter().filter_map(|hole| Some((hole.node, hole.marks.as_ref()?))))
+    }
+
+    pub fn portal_index(&self, id: NodeId) -> Option<usize> {
+        self.portals.binary_search_by_key(&id, |portal| portal.node).ok()
+    }
+
+    pub fn style_index(&self, name: Option<&str>) -> Option<usize> {
+        name.and_then(|name| self.scene.styles.keys().position(|known| known == name))
+    }
+
+    /// The prefabs in use, some perhaps more than once.
+    pub fn cutters(&self) -> impl Iterator<Item = &Arc<Cutter>> {
+        self.trails
+            .iter()
+            .flat_map(|trail| trail.inputs.cutters.iter().flatten())
+            .chain(self.holes.iter().map(|hole| &hole.cutter))
+    }
+
+    pub fn print_count(&self) -> usize {
+        self.trails.iter().map(|trail| trail.prints).sum()
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.solid.mesh.triangle_count()).sum()
+    }
+}
+
+pub fn refuse_errors(file: &Path, problems: &[Problem]) -> Result<(), Error> {
+    const SHOWN: usize = 10;
+    let errors: Vec<_> = problems.iter().filter(|problem| problem.severity == Severity::Error).collect();
+    let mut lines: Vec<_> = errors.iter().take(SHOWN).map(|error| Error::in_file(file, error).to_string()).collect();
+    if errors.len() > SHOWN {
+        lines.push(format!("and {} more", errors.len() - SHOWN));
+    }
+    if lines.is_empty() { Ok(()) } else { Err(Error::new(lines.join("\n"))) }
+}

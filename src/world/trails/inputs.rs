@@ -1,0 +1,128 @@
+//! What a trail is made from, and the curve that follows from it.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
+
+use super::pacing::Pacing;
+use super::stretch::Stretch;
+use super::stride::{Ending, Stride};
+use crate::geometry::{Bounds, Cubic, Curve, Segment};
+use crate::scene::{Anchors, Measure, Trail, path};
+use crate::world::feet::{Cutter, Imprint};
+use crate::world::ground::Solids;
+
+/// All that the prints depend on.
+pub struct Inputs {
+    pub trail: Trail,
+    pub world_from_node: DAffine3,
+    pub ground: Arc<Solids>,
+    /// For the front and the hind feet; `None` while a prefab's file is missing.
+    pub cutters: [Option<Arc<Cutter>>; 2],
+    /// Likewise; `None` for hard prints with no tint.
+    pub imprints: [Option<Arc<Imprint>>; 2],
+}
+
+impl Inputs {
+    pub fn is_hard(&self, hind: bool) -> bool {
+        self.imprints[usize::from(hind)].as_ref().is_none_or(|imprint| !imprint.is_soft)
+    }
+
+    /// A fade spreads over the whole length, so with one, every print depends on every anchor.
+    pub(super) fn fades(&self) -> bool {
+        let Trail { depth_fade, age, age_end, .. } = self.trail;
+        let tints = self.imprints.iter().flatten().map(|imprint| imprint.fade);
+        tints.chain([depth_fade, (age, age_end.unwrap_or(age))]).any(|(first, last)| first != last)
+    }
+
+    pub(super) fn soles(&self) -> [Bounds; 2] {
+        self.cutters
+            .each_ref()
+            .map(|cutter| cutter.as_ref().map_or(Bounds::around([DVec3::ZERO]), |cutter| cutter.bounds))
+    }
+
+    pub(super) fn measures_like(&self, other: &Self) -> bool {
+        let (a, b) = (&self.trail, &other.trail);
+        let drapes_alike = Arc::ptr_eq(&self.ground, &other.ground) && (a.above, a.below) == (b.above, b.below);
+        a.measure == b.measure && (a.measure == Measure::Path || drapes_alike)
+    }
+
+    /// Whether the same sample gives the same print under both.
+    pub(super) fn places_like(&self, other: &Self) -> bool {
+        let settings = |trail: &Trail| Trail { anchors: Anchors::new(), ..trail.clone() };
+        let keys =
+            |inputs: &Self| inputs.imprints.each_ref().map(|imprint| imprint.as_ref().map(|imprint| imprint.key));
+        let outlines =
+            |inputs: &Self| inputs.cutters.each_ref().map(|cutter| cutter.as_ref().map(|cutter| cutter.revision));
+        Arc::ptr_eq(&self.ground, &other.ground)
+            && keys(self) == keys(other)
+            && (!self.trail.settle || outlines(self) == outlines(other))
+            && self.soles() == other.soles()
+            && settings(&self.trail) == settings(&other.trail)
+    }
+
+    fn segment(&self, cubic: Cubic) -> Segment {
+        let Trail { above, below, measure, .. } = self.trail;
+        if measure == Measure::Path {
+            return Segment::new(cubic);
+        }
+        Segment::draped(cubic, |point| {
+            let hit = self.ground.cast_down(point + DVec3::Y * above, above + below)?;
+            Some((hit.point.y, hit.normal.with_y(0.0).length() / hit.normal.y.max(1e-3)))
+        })
+    }
+
+    /// One edit changes a run of segments, so those before and after it are taken from `old`.
+    pub(super) fn segments(&self, old: &[&Arc<Segment>]) -> Vec<Arc<Segment>> {
+        let mut cubics = path::cubics(&self.trail.anchors, self.trail.closed);
+        if self.trail.anchors.len() == 1 {
+            cubics.push(Cubic([self.trail.anchors[0].position; 4]));
+        }
+        if self.world_from_node != DAffine3::IDENTITY {
+            for cubic in cubics.iter_mut() {
+                *cubic = cubic.transformed(&self.world_from_node);
+            }
+        }
+        let same = |(cubic, segment): &(&Cubic, &&Arc<Segment>)| **cubic == segment.cubic;
+        let head = cubics.iter().zip(old).take_while(same).count();
+        let tail = cubics[head..].iter().rev().zip(old[head..].iter().rev()).take_while(same).count();
+        let changed = &cubics[head..cubics.len() - tail];
+        let fresh: Vec<_> = changed.par_iter().with_min_len(8).map(|&cubic| Arc::new(self.segment(cubic))).collect();
+        let kept = |range: &[&Arc<Segment>]| range.iter().map(|&segment| segment.clone()).collect::<Vec<_>>();
+        [kept(&old[..head]), fresh, kept(&old[old.len() - tail..])].into_iter().flatten().collect()
+    }
+
+    pub(super) fn stretches(&self, segments: Vec<Arc<Segment>>) -> Vec<Stretch> {
+        let mut groups: Vec<Vec<_>> = Vec::new();
+        for (segment, anchor) in segments.into_iter().zip(&self.trail.anchors) {
+            match groups.last_mut() {
+                Some(group) if !anchor.is_pinned() => group.push(segment),
+                _ => groups.push(vec![segment]),
+            }
+        }
+        let (count, mut start, mut first_anchor, anchors) = (groups.len(), 0.0, 0, &self.trail.anchors);
+        let is_paced = anchors.iter().any(|anchor| anchor.pace != 1.0);
+        let stretch = |(index, curve): (usize, Curve)| {
+            let (first, segments) = (first_anchor, curve.segments().len());
+            first_anchor += segments;
+            let anchor = |number: usize| anchors[(first + number) % anchors.len()];
+            let paces =
+                (0..=segments).take_while(|_| is_paced).map(|number| (curve.start_of(number), anchor(number).pace));
+            let pacing = Pacing::new(&Vec::from_iter(paces));
+            let ending = match self.trail.closed {
+                true if count == 1 => Ending::Loop,
+                false if index + 1 == count && anchor(segments).stop => Ending::Stop,
+                false if index + 1 == count => Ending::Open,
+                _ => Ending::Pin,
+            };
+            let offset = if index == 0 && !anchor(0).stop { pacing.effort(self.trail.offset) } else { 0.0 };
+            let stride = Stride::new(&self.trail, pacing.effort(curve.length()), offset, ending);
+            let stops = [anchor(0).stop, ending == Ending::Stop];
+            let here = start;
+            start += curve.length();
+            Stretch { start: here, curve, stride, pacing, stops, batches: Vec::new() }
+        };
+        groups.into_iter().filter_map(Curve::new).enumerate().map(stretch).collect()
+    }
+}
