@@ -96,7 +96,7 @@ fn is_reached(shape: vec4f, ground: vec3f) -> bool {
 // How far the uncut ground moves up, at a place in the square or in its tile's apron.
 fn relief(ground: vec3f) -> f32 {
     let shape = textureSampleLevel(shapes, bilinear, in_atlas(ground), 0.0);
-    return select(0.0, (shape.y * saturate(1.0 - shape.x / 10.0) - shape.x) / 1000.0, is_reached(shape, ground));
+    return select(0.0, shape.x / 1000.0, is_reached(shape, ground));
 }
 
 fn picture_size() -> vec2f {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::files::Batch;
 use crate::import::{Library, is_built_in};
 use crate::level::rounded;
-use crate::scene::{Cast, Foot, Kind, Medium, PrefabShape};
+use crate::scene::{Cast, Foot, Kind, Medium, PrefabShape, STAIN};
 use crate::world::{Form, PlacedPortal, World};
 use crate::{Error, Print, Side, Tint, Track, Trail, files};
 
@@ -61,6 +61,7 @@ struct BakedMedium {
     shade: crate::scene::Color,
     gloss: f64,
     glow: f64,
+    carried: crate::scene::Color,
 }
 
 #[derive(Serialize)]
@@ -173,14 +174,20 @@ fn bake(world: &World) -> Baked<'_> {
         BakedTrail { name, inside, visible, length, prints, transforms, medium }
     });
     let tracks = world.tracks.iter().map(|track| Track::new(world, track));
-    let media = world.nodes.iter().filter_map(|placed| placed.node.kind.medium()).filter_map(|name| {
-        let Medium { sink, wall, noise, rim_width, rim, tread, scuff, crumbs, shade, gloss, glow, tint: _ } =
+    let named = world.nodes.iter().flat_map(|placed| placed.node.kind.media());
+    let with_stains = named.map(|name| if world.scene.follows_ground(name) { STAIN } else { name });
+    let media = with_stains.filter_map(|name| {
+        let Medium { sink, wall, noise, rim_width, rim, tread, scuff, crumbs, shade, gloss, glow, carried, tint: _ } =
             world.scene.medium(name)?;
-        Some((name, BakedMedium { sink, wall, noise, rim_width, rim, tread, scuff, crumbs, shade, gloss, glow }))
+        Some((
+            name,
+            BakedMedium { sink, wall, noise, rim_width, rim, tread, scuff, crumbs, shade, gloss, glow, carried },
+        ))
     });
     let holes = world.holes.iter().filter_map(|hole| {
         let placed = &world.nodes[hole.node];
         let Kind::Hole(settings) = &placed.node.kind else { return None };
+        let soil = hole.soil.as_ref()?;
         Some(BakedHole {
             name: &placed.node.name,
             inside: world.holder_of(hole.node),
@@ -188,9 +195,9 @@ fn bake(world: &World) -> Baked<'_> {
             prefab: &hole.cutter.name,
             transform: columns(hole.world_from_prefab),
             side: if settings.side == Foot::Left { Side::Left } else { Side::Right },
-            medium: settings.medium.as_deref(),
+            medium: soil.medium.as_deref(),
             age: hole.wear.age,
-            tint: Tint::new(world, hole.node, settings.tint, hole.wear.tint),
+            tint: Tint::new(soil, hole.wear.tint),
         })
     });
     let portals = world.portals.iter().map(|portal| BakedPortal::new(world, portal));

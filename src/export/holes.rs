@@ -26,7 +26,7 @@ impl<'a> Hole<'a> {
             world_from_prefab: print.world_from_prefab(),
             depth_scale: print.depth.into(),
             is_left: print.side == Side::Left,
-            imprint: trail.inputs.imprints[usize::from(print.hind)].as_ref(),
+            imprint: trail.inputs.imprint(print),
             wear: print.wear,
         })
     }
@@ -39,13 +39,13 @@ impl<'a> Hole<'a> {
 pub fn holes_of(world: &World) -> Vec<Hole<'_>> {
     let prints =
         world.trails.iter().flat_map(|trail| trail.prints().filter_map(|(_, print)| Hole::of_print(trail, print)));
-    let singles = world.holes.iter().map(|hole| Hole {
+    let singles = world.holes.iter().filter(|hole| hole.soil.is_some()).map(|hole| Hole {
         node: hole.node,
         cutter: &hole.cutter,
         world_from_prefab: hole.world_from_prefab,
         depth_scale: 1.0,
         is_left: hole.world_from_prefab != world.nodes[hole.node].world_from_node,
-        imprint: hole.imprint.as_ref(),
+        imprint: hole.imprint(),
         wear: hole.wear,
     });
     prints.chain(singles).filter(|hole| !hole.cutter.is_empty()).collect()

@@ -100,19 +100,19 @@ impl SoftPrint {
 
     fn in_metres(imprint: &Arc<Imprint>, wear: Wear, scale: DVec3, ground: Vec3, tolerance: f64) -> Self {
         let mark = Mark::print(imprint, &DAffine3::from_scale(scale), (1.0, 1.0), wear, 0);
-        let Some(marks) = Marks::new(imprint, Vec::from_iter(mark)) else { return Self::default() };
-        let (relief, is_flat) = (Relief::new([&*marks]), imprint.depth == 0.0);
+        let Some(marks) = Marks::lists(imprint, mark.as_slice()).pop() else { return Self::default() };
+        let (relief, is_flat) = (Relief::new([("", &*marks)]), imprint.depth == 0.0);
         let (min, size) = (marks.bounds.min.with_y(0.0) - DVec3::new(0.01, 0.0, 0.01), marks.bounds.size() + 0.02);
         let around = [min, min + DVec3::Z * 2.0 * size.z, min + DVec3::X * 2.0 * size.x];
         let refined = Refiner::new(&relief, tolerance).triangle(around, || true);
         let corners = Vec::from_iter(refined.points.iter().map(|point| {
-            let (sample, share) = (point.sample, point.sample.cover.max_element());
-            let film = (sample.paint / share.max(1e-3)).min(Vec3::ONE).extend(share);
+            let (sample, share) = (point.sample, point.sample.cover().max_element());
+            let film = (sample.paint() / share.max(1e-3)).min(Vec3::ONE).extend(share);
             Corner {
-                position: point.ground.as_vec3().with_y(if is_flat { STAIN_LIFT } else { sample.height() + SKIN }),
+                position: point.ground.as_vec3().with_y(if is_flat { STAIN_LIFT } else { sample.height + SKIN }),
                 normal: point.normal(Vec3::Y),
                 color: if is_flat { film } else { sample.painted(ground).extend(1.0) },
-                shows: sample.height() > SKIN || share > if is_flat { 0.0 } else { 0.15 },
+                shows: sample.height > SKIN || share > if is_flat { 0.0 } else { 0.15 },
             }
         }));
         let (mut interior, mut rim) = (Builder::default(), Builder::default());

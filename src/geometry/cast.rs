@@ -18,6 +18,8 @@ pub struct Hit {
     /// The triangle's unit normal, on the side that the ray came from.
     pub normal: DVec3,
     pub is_front: bool,
+    /// Its solid's.
+    pub surface: u32,
 }
 
 /// A mesh placed in the world.
@@ -29,11 +31,15 @@ pub struct Solid {
     pub bounds: Bounds,
     /// Whether straight down in the world is along Y in the mesh.
     upright: bool,
+    /// What it is made of, as its owner numbers that. 0 is nothing in particular.
+    pub surface: u32,
 }
 
 impl PartialEq for Solid {
     fn eq(&self, other: &Self) -> bool {
-        self.mesh.revision == other.mesh.revision && self.world_from_mesh == other.world_from_mesh
+        self.mesh.revision == other.mesh.revision
+            && self.world_from_mesh == other.world_from_mesh
+            && self.surface == other.surface
     }
 }
 
@@ -42,7 +48,18 @@ impl Solid {
         let mesh_from_world = world_from_mesh.inverse();
         let up = mesh_from_world.matrix3.y_axis;
         let bounds = mesh.bounds.transformed(&world_from_mesh);
-        Self { mesh, world_from_mesh, mesh_from_world, bounds, upright: up.xz().length() <= 1e-12 * up.y.abs() }
+        Self {
+            mesh,
+            world_from_mesh,
+            mesh_from_world,
+            bounds,
+            upright: up.xz().length() <= 1e-12 * up.y.abs(),
+            surface: 0,
+        }
+    }
+
+    pub fn with_surface(self, surface: u32) -> Self {
+        Self { surface, ..self }
     }
 
     /// A model may scale a part to nothing, which no ray can hit.
@@ -118,7 +135,13 @@ impl Solid {
     fn hit(&self, origin: DVec3, direction: DVec3, along: f64, [a, b, c]: [DVec3; 3]) -> Hit {
         let normal = self.mesh_from_world.matrix3.mul_transpose_vec3((b - a).cross(c - a)).normalize_or(-direction);
         let is_front = normal.dot(direction) < 0.0;
-        Hit { along, point: origin + direction * along, normal: if is_front { normal } else { -normal }, is_front }
+        Hit {
+            along,
+            point: origin + direction * along,
+            normal: if is_front { normal } else { -normal },
+            is_front,
+            surface: self.surface,
+        }
     }
 
     /// The triangles that may lie in boxes that `wanted` accepts, in world space.

@@ -3,8 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::lists::{PortalStatus, PortalView, Print, Tint, Track, Trail};
-use crate::scene;
-use crate::world::{NodeId, PlacedTrack, PlacedTrail, World};
+use crate::world::{Groove, PlacedTrack, PlacedTrail, Soil, World};
 
 /// To a micrometre, without negative zero.
 pub(crate) fn rounded(value: f64) -> f64 {
@@ -25,7 +24,8 @@ impl Trail {
             scale: print.scale,
             depth_scale: print.depth * print.tallness,
             age: print.wear.age,
-            tint: Tint::new(world, trail.node, settings.tint, print.wear.tint),
+            tint: Tint::new(trail.inputs.soil(print), print.wear.tint),
+            medium: trail.inputs.soil(print).medium.clone().filter(|_| trail.inputs.soils.follows_ground),
         };
         let mut missed: Vec<f64> = trail.misses().map(|(distance, _)| rounded(distance)).collect();
         missed.dedup();
@@ -42,30 +42,31 @@ impl Trail {
 }
 
 impl Tint {
-    /// A node's own tint, or else its medium's.
-    pub(crate) fn new(world: &World, node: NodeId, own: Option<scene::Tint>, share: f32) -> Option<Self> {
-        let tint = own.or_else(|| world.medium_of(node)?.tint)?;
-        Some(Self { color: tint.color.to_string(), share })
+    pub(crate) fn new(soil: &Soil, share: f32) -> Option<Self> {
+        Some(Self { color: soil.tint?.to_string(), share })
     }
 }
 
 impl Track {
     pub(crate) fn new(world: &World, placed: &PlacedTrack) -> Self {
-        let PlacedTrack { node, track, imprint, .. } = placed;
-        let points = |groove: &Vec<DVec3>| groove.iter().map(|point| point.map(rounded).to_array()).collect();
-        let tint = |share: f64| Tint::new(world, *node, track.tint, share as f32);
+        let PlacedTrack { node, track, soils, grooves, .. } = placed;
+        let points = |groove: &Groove| groove.points.iter().map(|point| point.map(rounded).to_array()).collect();
+        let medium = |groove: &Groove| soils.list[groove.soil].medium.clone().filter(|_| soils.follows_ground);
+        let tints =
+            |soil: &Soil| Some([Tint::new(soil, soil.fade().0 as f32)?, Tint::new(soil, soil.fade().1 as f32)?]);
         Self {
             name: world.name(*node).to_owned(),
             inside: world.holder_of(*node).map(str::to_owned),
             visible: world.nodes[*node].visible,
             length: rounded(placed.length()),
-            grooves: placed.grooves.iter().map(points).collect(),
+            grooves: grooves.iter().map(points).collect(),
+            media: grooves.iter().filter_map(medium).collect(),
             width: track.width,
             depth: track.depth,
             tread: track.tread.clone(),
             medium: track.medium.clone(),
             age: [track.age, track.age_end.unwrap_or(track.age)],
-            tint: tint(imprint.fade.0).zip(tint(imprint.fade.1)).map(Into::into),
+            tint: soils.list.first().filter(|_| !soils.follows_ground || track.tint.is_some()).and_then(tints),
         }
     }
 }

@@ -41,6 +41,9 @@ pub struct Track {
     pub length: f64,
     /// Points on the uncut ground, in world space: lane by lane, the front axle's first. A gap in the ground splits one.
     pub grooves: Vec<Vec<[f64; 3]>>,
+    /// Where the ground chooses the medium: that of each groove. A change of medium splits one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub media: Vec<String>,
     /// Of each groove, in metres.
     pub width: f64,
     /// In metres, before the medium's `sink`.
@@ -96,6 +99,9 @@ pub struct Print {
     /// What stains it, if anything does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tint: Option<Tint>,
+    /// What it is pressed into, where the ground chooses that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub medium: Option<String>,
 }
 
 /// What the portals do for a camera at one place.

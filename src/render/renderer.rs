@@ -132,6 +132,7 @@ impl Renderer {
     fn draw_part(&mut self, canvas: &mut Canvas, shot: &Shot, sample: u32, part: Vec2) {
         self.upload(shot.world);
         let gpu = &self.gpu.clone();
+        self.surfaces.light_up(gpu, shot.world, &shot.overlay.lit);
         if canvas.targets.as_ref().is_none_or(|targets| targets.size != shot.size) {
             canvas.targets = Some(Targets::new(gpu, shot.size, &self.holes.depth_copy_layout));
         }

@@ -9,7 +9,7 @@ use super::record::{line_each, one_line, record};
 use super::{Color, Export, Medium, Node, Nodes, Prefab, Style};
 
 /// The format that this build writes, and the newest that it reads.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 pub const DEFAULT_LAYER: &str = "default";
 
 record! {

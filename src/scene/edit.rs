@@ -242,7 +242,7 @@ impl Scene {
             self.comments.rename("media", old, new);
         }
         self.change_nodes(|node| {
-            if let Some(name) = node.kind.references_mut().medium {
+            for name in node.kind.references_mut().media {
                 replace(name, old, new);
             }
         });

@@ -94,6 +94,7 @@ fields! {
     GLOW: "glow", "", SHARE, 0.005;
     AGE: "age", "", SHARE, 0.005;
     AGE_END: "age_end", "", SHARE, 0.005;
+    CARRY: "carry", "", NOT_NEGATIVE, 0.05, usually 0.0..=30.0;
     TINT_FADE: "tint.fade", "", SHARE, 0.005;
 
     LANES: "lanes", " m", -100.0..=100.0, 0.005;

@@ -20,7 +20,7 @@ pub enum Kind {
 pub struct References<'a> {
     pub nodes: Vec<&'a mut String>,
     pub prefabs: Vec<&'a mut String>,
-    pub medium: Option<&'a mut String>,
+    pub media: Vec<&'a mut String>,
     pub layers: Option<&'a mut Vec<String>>,
     pub files: Vec<&'a mut String>,
 }
@@ -41,18 +41,20 @@ impl Kind {
     pub fn references_mut(&mut self) -> References<'_> {
         let none = References::default();
         match self {
-            Self::Object(Object { shape, material, .. }) => {
-                References { files: shape.file_mut().into_iter().chain(&mut material.texture).collect(), ..none }
-            }
+            Self::Object(Object { shape, material, medium, surfaces, .. }) => References {
+                files: shape.file_mut().into_iter().chain(&mut material.texture).collect(),
+                media: medium.iter_mut().chain(surfaces.values_mut()).collect(),
+                ..none
+            },
             Self::Trail(Trail { prefab, hind_prefab, medium, on, .. }) => References {
                 prefabs: [prefab].into_iter().chain(hind_prefab).collect(),
-                medium: medium.as_mut(),
+                media: medium.iter_mut().collect(),
                 layers: on.as_mut(),
                 ..none
             },
-            Self::Track(Track { medium, on, .. }) => References { medium: Some(medium), layers: on.as_mut(), ..none },
+            Self::Track(Track { medium, on, .. }) => References { media: vec![medium], layers: on.as_mut(), ..none },
             Self::Hole(Hole { prefab, medium, .. }) => {
-                References { prefabs: vec![prefab], medium: medium.as_mut(), ..none }
+                References { prefabs: vec![prefab], media: medium.iter_mut().collect(), ..none }
             }
             Self::Portal(Portal { hides, link, occluders, window, .. }) => References {
                 nodes: hides.iter_mut().chain(link).collect(),
@@ -68,6 +70,18 @@ impl Kind {
         self.clone().references_mut().prefabs.iter().any(|prefab| *prefab == name)
     }
 
+    pub fn uses_medium(&self, name: &str) -> bool {
+        self.media().any(|medium| medium == name)
+    }
+
+    /// That of its prints, or those of its surfaces.
+    pub fn media(&self) -> impl Iterator<Item = &str> {
+        let object = if let Self::Object(object) = self { Some(object) } else { None };
+        let of_surfaces = object.into_iter().flat_map(|object| object.medium.iter().chain(object.surfaces.values()));
+        of_surfaces.map(String::as_str).chain(self.medium())
+    }
+
+    /// That of its prints.
     pub fn medium(&self) -> Option<&str> {
         match self {
             Self::Trail(Trail { medium, .. }) | Self::Hole(Hole { medium, .. }) => medium.as_deref(),

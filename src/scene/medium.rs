@@ -4,6 +4,14 @@ use super::Color;
 use super::record::record;
 
 pub const BUILT_IN_MEDIA: [&str; 4] = ["snow", "sand", "mud", "stain"];
+/// As the medium of prints: that of the ground under each. A scene's own medium of this name comes first.
+pub const FROM_GROUND: &str = "ground";
+/// As the medium of a surface: none, whatever its object has. Likewise.
+pub const NO_MEDIUM: &str = "none";
+/// What feet leave of the medium that they carry.
+pub const STAIN: &str = "stain";
+/// The steps, or the metres of a wheel, over which they lose it unless told otherwise.
+pub const CARRY: f64 = 6.0;
 
 record! {
     /// The defaults are snow's.
@@ -30,6 +38,8 @@ record! {
         glow: f64 = 1.0,
         /// For prints with no tint of their own.
         tint: Option<Tint> = None,
+        /// What feet and wheels carry out of it, onto ground that has no medium.
+        carried: Color = Color::hex(0xdfe8f2),
     }
 }
 
@@ -59,6 +69,7 @@ impl Medium {
                 scuff: 0.3,
                 crumbs: 0.12,
                 shade: Color::hex(0xe6ddd2),
+                carried: Color::hex(0xc9b283),
                 ..opaque
             },
             "mud" => Self {
@@ -72,6 +83,7 @@ impl Medium {
                 crumbs: 0.35,
                 shade: Color::hex(0xc6beb8),
                 gloss: 0.85,
+                carried: Color::hex(0x472c15),
                 ..opaque
             },
             "stain" => Self {
@@ -83,6 +95,7 @@ impl Medium {
                 crumbs: 0.6,
                 shade: Color::WHITE,
                 gloss: 0.3,
+                carried: Color::hex(0x2b2019),
                 tint: Some(Tint { fade: (0.75, 0.75), ..Tint::new(Color::hex(0x2b2019)) }),
                 ..opaque
             },
@@ -95,6 +108,11 @@ impl super::Scene {
     /// The scene's own medium of that name, or else the built-in one.
     pub fn medium(&self, name: &str) -> Option<Medium> {
         self.media.get(name).copied().or_else(|| Medium::built_in(name))
+    }
+
+    /// Whether prints with that medium take the ground's.
+    pub fn follows_ground(&self, medium: &str) -> bool {
+        medium == FROM_GROUND && !self.media.contains_key(medium)
     }
 
     pub fn medium_names(&self) -> impl Iterator<Item = &str> {

@@ -33,7 +33,7 @@ pub use edit::unused_name;
 pub use exports::{Export, Holes, TOLERANCE};
 pub use file::{home_of, load, parse, read, save, to_ron};
 pub use kind::Kind;
-pub use medium::{Medium, Tint};
+pub use medium::{CARRY, FROM_GROUND, Medium, NO_MEDIUM, STAIN, Tint};
 pub use node::{Camera, Foot, Hole, Node, Nodes};
 pub use object::{Ink, Material, Object, Shape, Taps};
 pub use path::{Anchor, Anchors, HandleMode};

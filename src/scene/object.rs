@@ -14,11 +14,22 @@ record! {
     }
     optional {
         ground: bool = false,
+        /// What prints that follow the ground are pressed into here.
+        medium: Option<String> = None,
+        /// The same for a model's own materials, by name.
+        #[serde(with = "maps_duplicate_key_is_error")]
+        surfaces: BTreeMap<String, String> = BTreeMap::new(),
         #[serde(serialize_with = "one_line")]
         material: Material = Material::new(),
         /// Ink for a model's own materials, by name.
         #[serde(with = "maps_duplicate_key_is_error")]
         inks: BTreeMap<String, Ink> = BTreeMap::new(),
+    }
+}
+
+impl Object {
+    pub fn medium_of(&self, material: &str) -> Option<&str> {
+        self.surfaces.get(material).or(self.medium.as_ref()).map(String::as_str)
     }
 }
 

@@ -122,7 +122,7 @@ impl<'a> Scanner<'a> {
                 item.value_start = self.text.len() - self.text[self.at..].trim_start().len();
             } else if ["(", "[", "{"].contains(&token) {
                 // What is replaced here is an attribute such as `#![enable(...)]`, before the file's value.
-                item.comments.extend(item.inner.take().into_iter().flat_map(|attribute| attribute.comments));
+                item.comments.extend(item.inner.take().into_iter().flat_map(Brackets::into_comments));
                 item.inner = Some(self.items());
             }
             item.span.end = self.at;
@@ -134,6 +134,13 @@ impl<'a> Scanner<'a> {
 /// For a text that ron has accepted. Its one item is the file's value.
 pub fn outline(text: &str) -> Brackets<'_> {
     Scanner { text, at: 0, is_on_new_line: true }.items()
+}
+
+impl<'a> Brackets<'a> {
+    fn into_comments(self) -> Vec<&'a str> {
+        let within = |item: Item<'a>| [item.comments, item.inner.unwrap_or_default().into_comments()].concat();
+        self.items.into_iter().flat_map(within).chain(self.comments).collect()
+    }
 }
 
 impl<'a> Item<'a> {

@@ -48,7 +48,7 @@ fn a_scene_of_a_released_version_loses_nothing_when_it_is_saved_again() {
 fn defaults_are_left_out() {
     let scene = scene_of(r#"nodes: [(name: "a", scale: (1, 1, 1), visible: true, kind: Camera(fov: 50))]"#);
     let text: String = to_ron(&scene).unwrap().lines().filter(|line| !line.starts_with('#')).map(str::trim).collect();
-    assert_eq!(text, r#"(version: 2,nodes: [(name: "a",kind: Camera(),),],)"#);
+    assert_eq!(text, r#"(version: 3,nodes: [(name: "a",kind: Camera(),),],)"#);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn mistakes_are_named_with_the_nearest_right_word() {
         (format!("(version: 1, styles: {{{many}}})"), &["style \"s60\"", "too many styles"]),
         ("(version: 1, styles: {\"a\": (), \"a\": ()})".to_owned(), &["duplicate"]),
         ("(version: 1, background: \"red\")".to_owned(), &["\"red\" is not a colour"]),
-        ("(fog: Thick, version: 3)".to_owned(), &["newer"]),
+        ("(fog: Thick, version: 4)".to_owned(), &["newer"]),
     ] {
         let complaint = complaint(&text);
         assert!(words.iter().all(|word| complaint.contains(word)), "{text}\ngave: {complaint}");

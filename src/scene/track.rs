@@ -19,6 +19,8 @@ record! {
         depth: f64 = 0.04,
         tread: String = "ski".to_owned(),
         medium: String = "snow".to_owned(),
+        /// For how many metres wheels leave stains after ground that has a medium.
+        carry: f64 = super::CARRY,
         /// How far behind a rear axle follows; 0 for none.
         wheelbase: f64 = 0.0,
         above: f64 = 1.0,

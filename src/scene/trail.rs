@@ -14,6 +14,8 @@ record! {
         prefab: String = "boot".to_owned(),
         /// Makes its prints soft.
         medium: Option<String> = None,
+        /// For how many steps feet leave stains after ground that has a medium.
+        carry: f64 = super::CARRY,
         age: f64 = 0.0,
         /// The age of the last print; `age` if not given.
         age_end: Option<f64> = None,

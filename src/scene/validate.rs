@@ -7,8 +7,9 @@ use glam::{DVec2, DVec3};
 
 use super::fields::{self, Field};
 use super::{
-    Anchors, Camera, Cast, Culprit, Hole, Ink, Kernel, Kind, Medium, Node, Object, Portal, Prefab, PrefabShape,
-    Problem, Scene, Severity, Shape, Shaping, Style, TREADS, Tint, Track, Trail, Window, limits, suggestion,
+    Anchors, Camera, Cast, Culprit, FROM_GROUND, Hole, Ink, Kernel, Kind, Medium, NO_MEDIUM, Node, Object, Portal,
+    Prefab, PrefabShape, Problem, Scene, Severity, Shape, Shaping, Style, TREADS, Tint, Track, Trail, Window, limits,
+    suggestion,
 };
 
 /// The search for a name to suggest reads every name, so it stops after this many problems.
@@ -116,6 +117,12 @@ impl<'a> Check<'a> {
     fn unknown<'n>(&mut self, field: &str, what: &str, name: &str, known: impl IntoIterator<Item = &'n str>) {
         let hint = if self.problems.len() < SUGGESTIONS { suggestion(name, known) } else { String::new() };
         self.error(format!("`{field}`: there is no {what} \"{name}\"{hint}"));
+    }
+
+    fn medium_name(&mut self, field: &str, name: &str, also: &str) {
+        if name != also && self.scene.medium(name).is_none() {
+            self.unknown(field, "medium", name, self.scene.medium_names().chain([also]));
+        }
     }
 
     fn style_name(&mut self, name: Option<&str>) {
@@ -286,8 +293,8 @@ impl<'a> Check<'a> {
             self.error("`scale` must not be zero on any axis");
         }
         self.style_name(node.style.as_deref());
-        if let Some(name) = node.kind.medium().filter(|name| self.scene.medium(name).is_none()) {
-            self.unknown("medium", "medium", name, self.scene.medium_names());
+        if let Some(name) = node.kind.medium() {
+            self.medium_name("medium", name, FROM_GROUND);
         }
         match &node.kind {
             Kind::Group => {}
@@ -311,6 +318,12 @@ impl<'a> Check<'a> {
                 self.number(fields::TERRAIN_HEIGHT, *height);
             }
         }
+        if let Some(name) = &object.medium {
+            self.medium_name("medium", name, NO_MEDIUM);
+        }
+        for name in object.surfaces.values() {
+            self.medium_name("surfaces", name, NO_MEDIUM);
+        }
         self.numbers(fields::TILE, object.material.tile);
         self.numbers(fields::ALPHA_CUTOFF, object.material.alpha_cutoff);
         for ink in object.material.ink.iter().chain(object.inks.values()) {
@@ -332,6 +345,7 @@ impl<'a> Check<'a> {
             self.prefab_name("hind_prefab", hind);
         }
         self.number(fields::SPACING, trail.spacing);
+        self.number(fields::CARRY, trail.carry);
         self.number(fields::PRINT_SCALE, trail.print_scale);
         self.number(fields::OFFSET, trail.offset);
         self.number(fields::STANCE, trail.stance);
@@ -359,6 +373,7 @@ impl<'a> Check<'a> {
 
     fn track(&mut self, track: &Track) {
         self.anchors(&track.anchors);
+        self.number(fields::CARRY, track.carry);
         if !(1..=limits::LANES).contains(&track.lanes.len()) {
             self.error(format!("it has {} `lanes`, and needs from 1 to {}", track.lanes.len(), limits::LANES));
         }

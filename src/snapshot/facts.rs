@@ -52,7 +52,12 @@ struct TrackFacts {
 
 fn look_of(kind: &Kind) -> Option<String> {
     let (own, age, age_end, tint) = match kind {
-        Kind::Trail(trail) => (None, trail.age, trail.age_end, trail.tint),
+        Kind::Trail(trail) => (
+            (trail.carry != scene::CARRY).then(|| format!("carried for {} steps", trail.carry)),
+            trail.age,
+            trail.age_end,
+            trail.tint,
+        ),
         Kind::Track(track) => (
             Some(format!("{} tread {} m wide and {} m deep", track.tread, track.width, track.depth)),
             track.age,
@@ -61,7 +66,12 @@ fn look_of(kind: &Kind) -> Option<String> {
         ),
         Kind::Hole(hole) => ((hole.side == Foot::Left).then(|| "left".to_owned()), hole.age, None, hole.tint),
         Kind::Portal(portal) => return (portal.blend > 0.0).then(|| format!("blend {} m", portal.blend)),
-        Kind::Group | Kind::Object(_) | Kind::Camera(_) => return None,
+        Kind::Object(object) => {
+            let surfaces = object.surfaces.iter().map(|(material, medium)| format!("{material} is {medium}"));
+            let words = Vec::from_iter(object.medium.iter().map(|medium| format!("made of {medium}")).chain(surfaces));
+            return (!words.is_empty()).then(|| words.join(", "));
+        }
+        Kind::Group | Kind::Camera(_) => return None,
     };
     let age = age_end.map(|end| format!("age {age} to {end}")).or_else(|| (age > 0.0).then(|| format!("age {age}")));
     let tint = tint.map(|Tint { color, fade: (first, last) }| format!("tint {color} from {first} to {last}"));
@@ -101,7 +111,7 @@ impl Facts {
             Some((name.clone(), world.scene.styles.get(name)?.edges.iter().map(|edge| edge.kernel).collect()))
         });
         let tracks = world.tracks.iter().map(|track| {
-            let points = track.grooves.concat();
+            let points = Vec::from_iter(track.grooves.iter().flat_map(|groove| groove.points.iter().copied()));
             let centre = points.iter().sum::<DVec3>() / points.len().max(1) as f64;
             let facts = TrackFacts {
                 grooves: track.grooves.len(),
@@ -112,7 +122,7 @@ impl Facts {
         });
         let hiding = world.portals.iter().filter(|portal| !portal.hides.is_empty());
         let mut media = world.scene.media.clone();
-        media.retain(|name, _| world.scene.walk().any(|node| node.kind.medium() == Some(name)));
+        media.retain(|name, _| world.scene.walk().any(|node| node.kind.uses_medium(name)));
         Self {
             tracks: tracks.collect(),
             looks: world.scene.walk().filter_map(|node| Some((node.name.clone(), look_of(&node.kind)?))).collect(),
@@ -224,7 +234,7 @@ mod tests {
     fn a_changed_medium_tint_blend_or_track_is_named() {
         let facts = |text: &str| {
             Facts::of(
-                &world_of(text.split_once("version: 2,").unwrap().1.trim_end().trim_end_matches(')')),
+                &world_of(text.split_once("version: 3,").unwrap().1.trim_end().trim_end_matches(')')),
                 DVec3::ZERO,
                 Rail::new(),
             )
@@ -233,7 +243,7 @@ mod tests {
         assert_eq!(facts(EVERY_FIELD).changes_from(&before, ""), [""; 0]);
         for (old, new, words) in [
             ("medium: \"sand\"", "medium: \"mud\"", "hand: left, in mud"),
-            ("#700000", "#007000", "limper: in slush, age 0.1 to 0.3, tint #007000"),
+            ("#700000", "#007000", "limper: carried for 4 steps, in slush, age 0.1 to 0.3, tint #007000"),
             ("blend: 0.2", "blend: 0.3", "door: blend 0.3 m; was blend 0.2 m"),
             ("sink: 0.7", "sink: 0.4", "medium slush"),
             ("lanes: [-0.2, 0.2]", "lanes: [-0.2, 0.4]", "track cart: its grooves moved by 0.100 m"),

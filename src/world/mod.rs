@@ -23,7 +23,7 @@ pub use self::portals::{
     frame_times,
 };
 pub use self::state::{World, refuse_errors};
-pub use self::trails::{Batch, Instance, Miss, MissReason, PlacedTrack, PlacedTrail, Print, Side};
+pub use self::trails::{Batch, Groove, Instance, Miss, MissReason, PlacedTrack, PlacedTrail, Print, Side, Soil};
 
 #[cfg(test)]
 mod tests;

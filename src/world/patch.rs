@@ -43,7 +43,17 @@ impl World {
         for &id in &stale {
             self.place_again(id, &mut moved, library)?;
         }
-        if refresh_rooms(&mut self.rooms, &self.nodes, moved) {
+        let has_ground_changed = refresh_rooms(&mut self.rooms, &self.nodes, moved);
+        let follows_ground =
+            |id: &NodeId| self.nodes[*id].node.kind.medium().is_some_and(|name| self.scene.follows_ground(name));
+        let followers =
+            self.holes.iter().map(|hole| hole.node).take_while(|_| has_ground_changed).filter(follows_ground);
+        for id in Vec::from_iter(followers.chain(stale.iter().copied())) {
+            let Kind::Hole(hole) = &self.nodes[id].node.clone().kind else { continue };
+            let index = self.holes.binary_search_by_key(&id, |hole| hole.node).ok()?;
+            self.holes[index] = self.place_hole(id, hole, library)?;
+        }
+        if has_ground_changed {
             let paths = self.trails.iter().map(|trail| trail.node).chain(self.tracks.iter().map(|track| track.node));
             self.refresh_paths(&Vec::from_iter(paths), library)?;
         } else {
@@ -99,11 +109,7 @@ impl World {
                 placed.frame = portals::rigid_frame(&self.nodes[id].world_from_node);
                 moved.push(((id, None), placed.window.clone()));
             }
-            Kind::Hole(hole) => {
-                let index = self.holes.binary_search_by_key(&id, |hole| hole.node).ok()?;
-                self.holes[index] = self.place_hole(id, hole, library)?;
-            }
-            Kind::Group | Kind::Trail(_) | Kind::Track(_) | Kind::Camera(_) => {}
+            Kind::Group | Kind::Trail(_) | Kind::Track(_) | Kind::Hole(_) | Kind::Camera(_) => {}
         }
         Some(())
     }

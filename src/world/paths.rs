@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::feet::Imprint;
+use super::feet::{Cutter, Form, Imprint};
 use super::ground::{NodeId, Placed, Solids};
 use super::state::World;
-use super::trails::{Inputs, PlacedTrack, PlacedTrail};
+use super::trails::{Inputs, PlacedTrack, PlacedTrail, Soils};
 use crate::geometry::Bounds;
 use crate::import::Library;
-use crate::scene::{Culprit, Kind, Track, Trail, limits};
+use crate::scene::{Culprit, Kind, Tint, Track, Trail, limits};
 
 /// Where one ground differs from another. Most paths ask about the same two.
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl World {
         let mut total = 0.0;
         for id in 0..self.nodes.len() {
             let Kind::Track(track) = &self.nodes[id].node.clone().kind else { continue };
-            let Some(mut placed) = self.measure_track(id, track) else { continue };
+            let mut placed = self.measure_track(id, track);
             if let Some(message) = past_limit(&placed, total + placed.groove_length()) {
                 self.build_problems.push(Culprit::Node(self.name(id).to_owned()).error(message));
             } else {
@@ -84,7 +84,7 @@ impl World {
                 }
                 Kind::Track(track) => {
                     let index = self.tracks.binary_search_by_key(&id, |track| track.node).ok()?;
-                    let measured = self.measure_track(id, track)?;
+                    let measured = self.measure_track(id, track);
                     total += measured.groove_length() - self.tracks[index].groove_length();
                     tracks.push((index, measured));
                 }
@@ -107,9 +107,23 @@ impl World {
         let Placed { room, world_from_node, .. } = self.nodes[id];
         let ground = self.rooms[room].ground_on(trail.on.as_deref(), &self.nodes, &self.pieces);
         let cutters = [trail.prefab.as_str(), trail.hind_prefab()].map(|name| self.cutter(name, library)?.ok());
-        let imprints =
-            cutters.each_ref().map(|cutter| Imprint::of_foot(cutter.as_ref()?, self.medium_of(id), trail.tint));
-        Inputs { trail: trail.clone(), world_from_node, ground, cutters, imprints }
+        let soils = self.soils_of_feet(&cutters, &ground, trail.medium.as_deref(), trail.tint);
+        Inputs { trail: trail.clone(), world_from_node, ground, cutters, soils }
+    }
+
+    pub(super) fn soils_of_feet(
+        &self,
+        cutters: &[Option<Arc<Cutter>>; 2],
+        ground: &Solids,
+        medium: Option<&str>,
+        tint: Option<Tint>,
+    ) -> Soils {
+        // No medium acts on a mesh, so it leaves its holes on any ground.
+        let are_meshes = cutters.iter().flatten().all(|cutter| matches!(cutter.form, Form::Classic(_)));
+        let medium = medium.filter(|name| !(are_meshes && self.scene.follows_ground(name)));
+        Soils::new(&self.scene, ground, medium, tint, |medium, tint| {
+            cutters.each_ref().map(|cutter| Imprint::of_foot(cutter.as_ref()?, medium, tint))
+        })
     }
 
     /// `None` if its prints still hold.
@@ -165,11 +179,13 @@ impl World {
         }
     }
 
-    fn measure_track(&mut self, id: NodeId, track: &Track) -> Option<PlacedTrack> {
+    fn measure_track(&mut self, id: NodeId, track: &Track) -> PlacedTrack {
         let Placed { room, world_from_node, .. } = self.nodes[id];
-        let medium = self.medium_of(id)?;
         let ground = self.rooms[room].ground_on(track.on.as_deref(), &self.nodes, &self.pieces);
-        Some(PlacedTrack::measure(id, track, world_from_node, ground, Imprint::of_track(track, medium)))
+        let soils = Soils::new(&self.scene, &ground, Some(&track.medium), track.tint, |medium, tint| {
+            [medium.map(|medium| Imprint::of_track(track, medium, tint)), None]
+        });
+        PlacedTrack::measure(id, track, world_from_node, ground, soils)
     }
 }
 

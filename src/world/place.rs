@@ -12,7 +12,7 @@ use super::trails::PlacedHole;
 use crate::geometry::Bounds;
 use crate::geometry::cast::Solid;
 use crate::import::{self, Drawing, Heightmap, ImportError, Library};
-use crate::scene::{Culprit, Hole, Medium, Object, Portal, PrefabShape, Shape, Window};
+use crate::scene::{Culprit, Hole, Object, Portal, PrefabShape, Shape, Window};
 
 impl World {
     /// Notes a failure. An asset that is still loading is not one.
@@ -84,14 +84,12 @@ impl World {
         self.nodes[id].world_from_node = frame;
     }
 
-    pub fn medium_of(&self, id: NodeId) -> Option<Medium> {
-        self.scene.medium(self.nodes[id].node.kind.medium()?)
-    }
-
     /// `None` while its prefab's file is missing.
     pub(super) fn place_hole(&mut self, id: NodeId, hole: &Hole, library: &Library) -> Option<PlacedHole> {
         let cutter = self.cutter(&hole.prefab, library)?.ok()?;
-        let placed = PlacedHole::new(id, hole, self.nodes[id].world_from_node, cutter, self.medium_of(id));
+        let ground = &self.rooms[self.nodes[id].room].ground;
+        let soils = self.soils_of_feet(&[Some(cutter.clone()), None], ground, hole.medium.as_deref(), hole.tint);
+        let placed = PlacedHole::new(id, hole, self.nodes[id].world_from_node, cutter, &soils, ground);
         self.nodes[id].bounds = placed.bounds();
         Some(placed)
     }
@@ -103,6 +101,7 @@ impl World {
             node: id,
             name: &node.name,
             object,
+            scene: &self.scene,
             world_from_node: *world_from_node,
             library,
             shapes: &mut self.shapes,

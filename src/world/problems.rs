@@ -22,7 +22,7 @@ impl World {
             warn(portal.node, self.space().warnings(portal, &self.scene));
         }
         for node in 0..self.nodes.len() {
-            warn(node, self.ink_warnings(node));
+            warn(node, self.material_warnings(node));
         }
         for hole in &self.holes {
             let placed = &self.nodes[hole.node];
@@ -32,7 +32,7 @@ impl World {
         problems
     }
 
-    fn ink_warnings(&self, node: usize) -> Vec<String> {
+    fn material_warnings(&self, node: usize) -> Vec<String> {
         let Kind::Object(object) = &self.nodes[node].node.kind else { return Vec::new() };
         let materials = || self.pieces[self.nodes[node].pieces.clone()].iter().map(|piece| &piece.material);
         let mut warnings = Vec::new();
@@ -42,9 +42,11 @@ impl World {
         if object.material.ink.is_some() && materials().all(|material| material.color_map.is_none()) {
             warnings.push("its `ink` has no texture to work on".to_owned());
         }
-        for name in object.inks.keys().filter(|name| materials().all(|material| material.name != **name)) {
+        let named =
+            object.inks.keys().map(|name| ("inks", name)).chain(object.surfaces.keys().map(|name| ("surfaces", name)));
+        for (field, name) in named.filter(|(_, name)| materials().all(|material| material.name != **name)) {
             let hint = suggestion(name, materials().map(|material| material.name.as_str()));
-            warnings.push(format!("`inks`: it has no material \"{name}\"{hint}"));
+            warnings.push(format!("`{field}`: it has no material \"{name}\"{hint}"));
         }
         warnings
     }

@@ -10,7 +10,7 @@ use super::camera::Rig;
 use super::feet::{Cutter, CutterCache};
 use super::ground::{NodeId, Piece, Placed, Room, ShapeCache};
 use super::portals::{PlacedPortal, Space};
-use super::relief::Marks;
+use super::relief::{Marks, Relief};
 use super::trails::{PlacedHole, PlacedTrack, PlacedTrail};
 use crate::Error;
 use crate::geometry::{Bounds, Revision};
@@ -158,11 +158,17 @@ impl World {
 
     /// Every relief, with its node.
     pub fn marks(&self) -> impl Iterator<Item = (NodeId, &Arc<Marks>)> {
-        let trails = self.trails.iter().flat_map(|trail| {
-            trail.batches().flat_map(|batch| batch.marks.iter().flatten()).map(|marks| (trail.node, marks))
-        });
+        let trails = self
+            .trails
+            .iter()
+            .flat_map(|trail| trail.batches().flat_map(|batch| &batch.marks).map(|marks| (trail.node, marks)));
         let tracks = self.tracks.iter().flat_map(|track| track.marks.iter().map(|marks| (track.node, marks)));
         trails.chain(tracks).chain(self.holes.iter().filter_map(|hole| Some((hole.node, hole.marks.as_ref()?))))
+    }
+
+    /// What some of its marks make of the ground together.
+    pub fn relief<'a>(&'a self, marks: impl IntoIterator<Item = (NodeId, &'a Arc<Marks>)>) -> Relief<'a> {
+        Relief::new(marks.into_iter().map(|(node, marks)| (self.name(node), &**marks)))
     }
 
     pub fn portal_index(&self, id: NodeId) -> Option<usize> {

@@ -71,6 +71,11 @@ impl World {
         self.connect_portals();
         let windows = self.portals.iter().map(|portal| (portal.node, &portal.window));
         self.rooms = fill_rooms(self.portals.len() + 1, &self.nodes, &self.pieces, windows, old.rooms);
+        for id in 0..self.nodes.len() {
+            let Kind::Hole(hole) = &self.nodes[id].node.clone().kind else { continue };
+            let placed = self.place_hole(id, hole, library);
+            self.holes.extend(placed);
+        }
         let new_id = |id: NodeId| self.id(&old.nodes[id].node.name);
         let trails: HashMap<_, _> =
             old.trails.into_iter().filter_map(|trail| Some((new_id(trail.node)?, trail))).collect();
@@ -105,11 +110,7 @@ impl World {
         match &node.kind {
             Kind::Object(object) => self.add_object(id, object, library),
             Kind::Portal(portal) => room_below = self.add_portal(id, portal, library),
-            Kind::Hole(hole) => {
-                let placed = self.place_hole(id, hole, library);
-                self.holes.extend(placed);
-            }
-            Kind::Group | Kind::Trail(_) | Kind::Track(_) | Kind::Camera(_) => {}
+            Kind::Group | Kind::Trail(_) | Kind::Track(_) | Kind::Hole(_) | Kind::Camera(_) => {}
         }
         for child in &node.children {
             self.add(child, Some(id), (room_below, &layer), library);

@@ -125,6 +125,7 @@ impl Editor {
             )
         });
         self.fulfil(inspector.inner);
+        self.viewport.lit.clone_from(&self.inspector.lit);
         let tools = Panel::top("tools").show(ui, |ui| {
             tool_bar::show(
                 ui,
@@ -152,7 +153,8 @@ impl Editor {
         let Self { workspace, viewport, preview, tools, recording, graphics, .. } = self;
         let Some(frame) = viewport.begin(ui, workspace, preview, tools.picking_for().is_some()) else { return };
         if let Some(stride) = frame.stride {
-            recording.follow(stride, workspace, &tools.settings.new_trail());
+            let trail = tools.settings.new_trail(&workspace.world);
+            recording.follow(stride, workspace, &trail);
             if recording.is_on(Record::Trail) {
                 // A rest is timed by its frames.
                 ui.ctx().request_repaint();

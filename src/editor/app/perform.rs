@@ -281,7 +281,8 @@ impl Editor {
                 self.look_at_import();
             }
             Import::Trails { drawing, width } => {
-                let (centre, settings) = (self.viewport.focus(workspace), self.tools.settings.new_trail());
+                let (centre, settings) =
+                    (self.viewport.focus(workspace), self.tools.settings.new_trail(&workspace.world));
                 edits::import_trails(workspace, path, &drawing, width, centre, &settings);
             }
             Import::Prefab(prefab) => {
@@ -313,7 +314,8 @@ impl Editor {
         {
             Some(hole) => workspace.select([workspace.world.name(hole.node).to_owned()]),
             None => {
-                let place = Hit { along: 0.0, point: viewport.focus(workspace), normal: DVec3::Y, is_front: true };
+                let place =
+                    Hit { along: 0.0, point: viewport.focus(workspace), normal: DVec3::Y, is_front: true, surface: 0 };
                 edits::add(workspace, edits::hole_on(&place, DVec3::NEG_Z, Hole::new(prefab.clone())));
             }
         }

@@ -45,6 +45,7 @@ pub fn show(
     form.color("Shade", "Multiplies the ground's colour where it is pressed.", &mut medium.shade);
     form.slider("Gloss", "How wet it looks there.", &mut medium.gloss, fields::GLOSS);
     form.slider("Glow", "How much light comes through the walls, as in snow.", &mut medium.glow, fields::GLOW);
+    form.color("Carried", "What feet and wheels carry out of it.", &mut medium.carried);
     wear::tint(form, &mut medium.tint, true);
     form.ui.horizontal(|ui| {
         if ui.button("New medium").on_hover_text("A copy of this one.").clicked() {

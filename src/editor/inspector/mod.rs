@@ -10,6 +10,7 @@ mod portal;
 mod prefab;
 mod settings;
 mod style;
+mod surfaces;
 mod tabs;
 mod thumbnail;
 mod track;

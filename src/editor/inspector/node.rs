@@ -79,7 +79,7 @@ pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
                 &mut hole.side,
                 [(Foot::Left, "left"), (Foot::Right, "right")],
             );
-            wear::medium(form, page, &mut hole.medium, true);
+            wear::medium(form, page, id, &mut hole.medium, &mut hole.tint);
             wear::age(form, &mut hole.age, None);
             wear::tint(form, &mut hole.tint, false);
             form.number("Seed", "Picks the unevenness of a soft print's edge.", &mut hole.seed, fields::SEED);

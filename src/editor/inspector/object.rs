@@ -17,6 +17,9 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, object: &mut Object) {
         form.toggle("Ground", "Trails land on it, and holes cut it.", &mut object.ground);
         shape(form, page, &mut object.shape);
     });
+    if object.ground {
+        form.section("Medium", true, |form| super::surfaces::show(form, page, id, object));
+    }
     let material = &mut object.material;
     form.section("Material", true, |form| {
         form.color("Colour", "On a model or a texture, this tints it.", &mut material.color);

@@ -14,6 +14,8 @@ pub struct Page<'a> {
     /// The portal whose coverage map is shown.
     pub mapped: Option<&'a Mapped>,
     pub requests: Requests,
+    /// The pieces that the row under the pointer is about.
+    pub lit: Vec<usize>,
 }
 
 impl Page<'_> {

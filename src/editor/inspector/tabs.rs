@@ -18,6 +18,8 @@ pub struct Inspector {
     pub style: Option<String>,
     pub prefab: Option<String>,
     pub medium: Option<String>,
+    /// Pieces to light up in the view.
+    pub lit: Vec<usize>,
     thumbnail: Thumbnail,
     selection: Vec<String>,
 }
@@ -70,7 +72,7 @@ impl Inspector {
         });
         ui.separator();
         self.show_problems(ui, workspace);
-        let mut page = Page { workspace, sight, picking_for, mapped, requests: Requests::default() };
+        let mut page = Page { workspace, sight, picking_for, mapped, requests: Requests::default(), lit: Vec::new() };
         let area = egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
         let edit: Option<(String, Scene)> = area
             .show(ui, |ui| {
@@ -85,6 +87,7 @@ impl Inspector {
                 form.changed.zip(scene)
             })
             .inner;
+        self.lit = page.lit;
         // The edited scene was made from this frame's, so it goes ahead of any other edit.
         let mut requests = Requests::default();
         if let Some((field, scene)) = edit {

@@ -7,7 +7,8 @@ use crate::world::NodeId;
 pub fn show(form: &mut Form, page: &mut Page, id: NodeId, track: &mut Track) {
     form.section("Look", true, |form| {
         let mut medium = Some(track.medium.clone());
-        wear::medium(form, page, &mut medium, false);
+        wear::medium(form, page, id, &mut medium, &mut track.tint);
+        wear::carry(form, page, medium.as_deref(), &mut track.carry, " m");
         track.medium = medium.unwrap_or_default();
         wear::age(form, &mut track.age, Some(&mut track.age_end));
         wear::tint(form, &mut track.tint, true);

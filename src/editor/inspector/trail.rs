@@ -22,7 +22,8 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, trail: &mut Trail) {
         });
     }
     form.section("Look", true, |form| {
-        wear::medium(form, page, &mut trail.medium, true);
+        wear::medium(form, page, id, &mut trail.medium, &mut trail.tint);
+        wear::carry(form, page, trail.medium.as_deref(), &mut trail.carry, " steps");
         wear::age(form, &mut trail.age, Some(&mut trail.age_end));
         wear::tint(form, &mut trail.tint, true);
     });

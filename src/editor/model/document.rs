@@ -13,9 +13,10 @@ use crate::{Error, files};
 
 const MOST_STEPS: usize = 2000;
 
-pub const EXAMPLES: [(&str, &str); 6] = [
+pub const EXAMPLES: [(&str, &str); 7] = [
     ("Winter", include_str!("../../../scenes/winter.ron")),
     ("The poacher", include_str!("../../../scenes/poacher.ron")),
+    ("The farmyard", include_str!("../../../scenes/farmyard.ron")),
     ("Feet", include_str!("../../../scenes/feet.ron")),
     ("Doorways", include_str!("../../../scenes/doorways.ron")),
     ("Endless corridor", include_str!("../../../scenes/corridor.ron")),

@@ -6,6 +6,7 @@ pub mod edits;
 mod follow_ground;
 mod handover;
 pub mod kit;
+pub mod media;
 mod path;
 mod recording;
 mod recovery;

@@ -212,7 +212,8 @@ impl Spoor {
         let (mut scene, holder, origin) =
             (workspace.scene().clone(), workspace.entered.as_deref(), self.anchors[0].position);
         let name = self.node.get_or_insert_with(|| {
-            let node = Node::with("trail", Kind::Trail(settings.clone())).at(origin);
+            let mut node = Node::with("trail", Kind::Trail(settings.clone())).at(origin);
+            super::media::fit(&mut node.kind, &workspace.world, workspace.room(), origin);
             add(&mut scene, node, workspace.world.frame_of(holder), holder)
         });
         let local = |anchor: &Anchor| Anchor { position: tidy(anchor.position - origin), ..*anchor };

@@ -1,6 +1,7 @@
 use egui::{Button, Ui};
 
 use crate::editor::actions::{Action, Requests};
+use crate::editor::model::media;
 use crate::editor::model::{Record, Recording, Workspace};
 use crate::editor::tools::{Settings, Tool};
 use crate::editor::viewport::NavigationMode;
@@ -37,11 +38,13 @@ fn new_prints(ui: &mut Ui, workspace: &Workspace, tool: Tool, settings: &mut Set
         }
     });
     makers.response.accessible_name("New prints").on_hover_text("What leaves new trails, tracks and holes");
-    let media = list("new medium", settings.medium.as_deref().unwrap_or("hard"), 60.0).show_ui(ui, |ui| {
-        for name in workspace.scene().medium_names() {
-            ui.selectable_value(&mut settings.medium, Some(name.to_owned()), name);
+    let chosen = settings.medium_in(&workspace.world);
+    let media = list("new medium", chosen.as_deref().unwrap_or("hard"), 60.0).show_ui(ui, |ui| {
+        for medium in media::choices(&workspace.world).map(Some).chain([None]) {
+            if ui.selectable_label(medium == chosen.as_deref(), medium.unwrap_or("hard")).clicked() {
+                settings.medium = medium.map(str::to_owned);
+            }
         }
-        ui.selectable_value(&mut settings.medium, None, "hard");
     });
     media.response.accessible_name("Medium of new prints").on_hover_text("What they are pressed into");
 }

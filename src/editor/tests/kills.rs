@@ -31,14 +31,19 @@ fn a_hundred_kills_in_mid_save_leave_the_file_whole() {
     let file = folder.path().join("level.ron");
     scene::save(&versions()[0], &file, &Default::default()).unwrap();
     // A kill counts only if it left its temporary file behind.
-    let mut attempts = 0..20_000;
-    while std::fs::read_dir(folder.path()).unwrap().count() <= 100 {
+    let files = || std::fs::read_dir(folder.path()).unwrap().count();
+    let mut attempts = 0..5000;
+    while files() <= 100 {
+        let before = files();
         attempts.next().expect("too few kills fell inside a save");
         let mut command = Command::new(std::env::current_exe().unwrap());
         command.args(["a_hundred_kills", "--nocapture"]).env(FILE_TO_SAVE, &file).stdout(Stdio::piped());
         let mut saver = command.spawn().unwrap();
         assert!(BufReader::new(saver.stdout.as_mut().unwrap()).lines().any(|line| line.unwrap() == "saving"));
-        std::thread::sleep(std::time::Duration::from_micros(rng.u64(..10_000)));
+        while files() == before {
+            assert!(saver.try_wait().unwrap().is_none(), "it has stopped saving");
+        }
+        std::thread::sleep(std::time::Duration::from_micros(rng.u64(..200)));
         saver.kill().unwrap();
         saver.wait().unwrap();
         assert!(versions().contains(&scene::load(&file).unwrap()));

@@ -105,7 +105,10 @@ fn act(rng: &mut fastrand::Rng, session: &mut Session) {
 #[test]
 fn after_a_thousand_random_actions_undoing_everything_restores_the_first_scene() {
     let seed = std::env::var("STENCILFOOT_SEED").map_or(13, |seed| seed.parse().unwrap());
-    let mut session = Session::new(Document::example(EVERY_FIELD)).with_foreign_text();
+    // Software Vulkan would spend most of the time on the hill's 130,000 triangles, in each window and shadow map.
+    let hill = r#"Heightmap(file: "builtin:terrain/drifts.png", size: (20.0, 10.0), height: 3.0)"#;
+    let mut session =
+        Session::new(Document::example(&EVERY_FIELD.replace(hill, "Plane(size: (20.0, 10.0))"))).with_foreign_text();
     let (mut rng, first) = (fastrand::Rng::with_seed(seed), session.scene());
     for number in 0..1000 {
         // The finished picture takes many samples, and software Vulkan is slow.

@@ -1,6 +1,7 @@
 //! Media, tracks, paces and stamps.
 
 use egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
 
 use super::Session;
 use crate::editor::actions::Action;
@@ -48,7 +49,13 @@ fn the_path_tool_draws_a_track_which_a_click_selects() {
         session.click(point);
     }
     assert!(matches!(session.kind("track"), Kind::Track(track) if track.tread == "tyre" && track.anchors.len() == 3));
-    assert!(session.workspace().world.tracks[0].grooves.concat().iter().all(|point| point.y.abs() < 1e-6));
+    assert!(
+        session.workspace().world.tracks[0]
+            .grooves
+            .iter()
+            .flat_map(|groove| &groove.points)
+            .all(|point| point.y.abs() < 1e-6)
+    );
     session.key(Modifiers::NONE, Key::Escape);
     session.key(Modifiers::NONE, Key::Escape);
     assert!(session.workspace().active().is_none());
@@ -65,4 +72,38 @@ fn a_picture_with_a_grey_border_is_offered_as_a_stamp() {
     session.enter(file.to_str().unwrap());
     session.press("Import");
     assert!(matches!(session.scene().prefabs["palm"].shape, PrefabShape::Stamp { size, .. } if size.x < size.y));
+}
+
+#[test]
+fn mud_on_pale_ground_gets_a_tint_that_goes_with_it_and_spares_the_users_own() {
+    let mut session = Session::with_nodes("");
+    session.draw_trail(&LINE[1..]);
+    assert_eq!(session.trail().tint, None);
+    session.press("mud");
+    assert_eq!(session.trail().tint.unwrap().color.to_string(), "#472c15");
+    session.press("snow");
+    assert_eq!(session.trail().tint, None);
+    session.press("Tint");
+    let own = session.trail().tint;
+    session.press("mud");
+    assert!(own.is_some() && session.trail().tint == own);
+}
+
+#[test]
+fn one_click_gives_a_material_its_medium_and_new_trails_then_follow_the_ground() {
+    let tree = r#"(name: "tree", position: (0, 0, -3), kind: Object(shape: Mesh(file: "builtin:models/pine.obj"), ground: true)),"#;
+    let mut session = Session::with_nodes(tree);
+    session.editor().workspace.select(Some("tree".to_owned()));
+    session.harness.run_steps(2);
+    let button = session.harness.get_all_by_label("mud").nth(1).unwrap().rect().center();
+    session.click_at(button, Modifiers::NONE);
+    let Kind::Object(object) = session.scene().node("tree").unwrap().kind.clone() else { panic!() };
+    assert_eq!(Vec::from_iter(object.surfaces), [("bark".to_owned(), "mud".to_owned())]);
+    let lit = session.harness.state().viewport.lit.clone();
+    assert_eq!(
+        Vec::from_iter(lit.iter().map(|&piece| &session.workspace().world.pieces[piece].material.name)),
+        ["bark"]
+    );
+    session.draw_trail(&LINE[1..]);
+    assert_eq!(session.trail().medium.as_deref(), Some("ground"));
 }

@@ -8,6 +8,7 @@ use super::picking::miss_at;
 use super::settings::Settings;
 use super::state::{Context, Event, Motion, Reply, ToolState};
 use super::tool::Tool;
+use crate::editor::model::media;
 use crate::editor::model::{Selection, Workspace};
 use crate::editor::viewport::{Marks, Projection, miss_words};
 
@@ -112,7 +113,11 @@ impl Tools {
         if context.workspace.scene().prefab(&self.settings.prefab).is_none() {
             self.settings.prefab = Settings::default().prefab;
         }
-        if self.settings.medium.as_ref().is_some_and(|name| context.workspace.scene().medium(name).is_none()) {
+        if self
+            .settings
+            .medium_in(&context.workspace.world)
+            .is_some_and(|name| media::choices(&context.workspace.world).all(|known| known != name))
+        {
             self.settings.medium = Settings::default().medium;
         }
         if self.tool == Tool::Place && egui::DragAndDrop::has_payload_of_type::<Carried>(ui.ctx()) {

@@ -20,7 +20,8 @@ impl ToolState for HoleTool {
             (_, Event::Press(at)) => *self = Self::Pressed(context.ground_at(at, 0.0)),
             (Self::Pressed(Some(hit)), Event::Click(..)) => {
                 let heading = (context.projection.viewpoint.orientation * DVec3::new(0.0, 1.0, -1.0)).with_y(0.0);
-                edits::add(context.workspace, edits::hole_on(&hit, heading, settings.new_hole()));
+                let hole = settings.new_hole(&context.workspace.world);
+                edits::add(context.workspace, edits::hole_on(&hit, heading, hole));
             }
             (Self::Pressed(None), Event::Click(..)) => context.workspace.say(NoticeLevel::Warning, NO_GROUND),
             (_, Event::BeginDrag(_)) => return Reply::BoxSelect,

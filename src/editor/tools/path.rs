@@ -55,7 +55,8 @@ fn finish_stroke(context: &mut Context, points: &[DVec3], settings: &Settings) {
         points.iter().map(|&point| context.projection.metres_per_point(point)).sum::<f64>() / points.len() as f64;
     let anchors: Vec<DVec3> =
         path::fit(points, STROKE_TOLERANCE * scale).iter().map(|anchor| anchor.position).collect();
-    edits::extend_path(context.workspace, &anchors, &settings.new_path());
+    let new = settings.new_path(&context.workspace.world);
+    edits::extend_path(context.workspace, &anchors, &new);
 }
 
 impl ToolState for PathTool {
@@ -69,7 +70,10 @@ impl ToolState for PathTool {
                 match target {
                     Target::Handle(handle) => handle.click(context.workspace, modifiers),
                     Target::Curve(segment, t) => edits::split_path(context.workspace, segment, t),
-                    Target::Scene(Some(point)) => edits::extend_path(context.workspace, &[point], &settings.new_path()),
+                    Target::Scene(Some(point)) => {
+                        let new = settings.new_path(&context.workspace.world);
+                        edits::extend_path(context.workspace, &[point], &new);
+                    }
                     Target::Scene(None) => context.workspace.say(NoticeLevel::Warning, NO_GROUND),
                 }
                 Self::Ready(None)

@@ -1,5 +1,7 @@
 use crate::editor::model::kit::KitPiece;
-use crate::scene::{Anchors, Gait, Hole, Kind, Track, Trail, VEHICLES, WALKERS};
+use crate::editor::model::media;
+use crate::scene::{Anchors, FROM_GROUND, Gait, Hole, Kind, Track, Trail, VEHICLES, WALKERS};
+use crate::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snapping {
@@ -32,7 +34,7 @@ impl Default for Settings {
             snaps: false,
             snapping,
             prefab: "boot".to_owned(),
-            medium: Some("snow".to_owned()),
+            medium: Some(FROM_GROUND.to_owned()),
             maker: None,
             piece: None,
         }
@@ -45,9 +47,13 @@ impl Settings {
         (self.snaps != modifiers.command).then_some(self.snapping)
     }
 
+    pub fn medium_in(&self, world: &World) -> Option<String> {
+        self.medium.as_deref().map(|medium| media::usable(world, medium).to_owned())
+    }
+
     /// A new trail's settings: a walker's, or a stride that suits the chosen foot.
-    pub fn new_trail(&self) -> Trail {
-        let plain = Trail { prefab: self.prefab.clone(), medium: self.medium.clone(), ..Trail::new(Anchors::new()) };
+    pub fn new_trail(&self, world: &World) -> Trail {
+        let plain = Trail { prefab: self.prefab.clone(), medium: self.medium_in(world), ..Trail::new(Anchors::new()) };
         if let Some(walker) = WALKERS.iter().find(|walker| Some(walker.name) == self.maker) {
             return walker.applied_to(&plain);
         }
@@ -59,18 +65,18 @@ impl Settings {
         }
     }
 
-    pub fn new_track(&self) -> Option<Track> {
+    pub fn new_track(&self, world: &World) -> Option<Track> {
         let plain = Track::new(Anchors::new());
-        let plain = Track { medium: self.medium.clone().unwrap_or(plain.medium), ..plain };
+        let plain = Track { medium: self.medium_in(world).unwrap_or(plain.medium), ..plain };
         VEHICLES.iter().find(|vehicle| Some(vehicle.name) == self.maker).map(|vehicle| vehicle.applied_to(&plain))
     }
 
     /// What the Path tool starts.
-    pub fn new_path(&self) -> Kind {
-        self.new_track().map_or_else(|| Kind::Trail(self.new_trail()), Kind::Track)
+    pub fn new_path(&self, world: &World) -> Kind {
+        self.new_track(world).map_or_else(|| Kind::Trail(self.new_trail(world)), Kind::Track)
     }
 
-    pub fn new_hole(&self) -> Hole {
-        Hole { medium: self.medium.clone(), ..Hole::new(self.prefab.clone()) }
+    pub fn new_hole(&self, world: &World) -> Hole {
+        Hole { medium: self.medium_in(world), ..Hole::new(self.prefab.clone()) }
     }
 }

@@ -20,6 +20,8 @@ use crate::world::{EYE_HEIGHT, NodeId, Sight, Viewpoint, World};
 pub struct Viewport {
     pub navigator: Navigator,
     pub options: Options,
+    /// Pieces that the inspector points at.
+    pub lit: Vec<usize>,
     /// As of the last frame.
     pub projection: Option<Projection>,
     /// What the portals do for the camera that counts now, with the world and the place that it is for.
@@ -136,6 +138,7 @@ impl Viewport {
         let overlay = Overlay {
             selected: workspace.selected_roots().into_iter().filter(is_outlined).collect(),
             ghosts,
+            lit: self.lit.clone(),
             is_walked: frame.stride.is_some(),
             skips_back_faces: self.options.skips_back_faces,
             grid_step: (self.options.grid && is_editing)

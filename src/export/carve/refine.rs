@@ -154,8 +154,8 @@ impl<'a> Refiner<'a> {
     /// The height and the colour of a sample, each in its own tolerance.
     fn measures(&self, sample: Sample) -> Vec4 {
         let of_color = 0.13 * (self.tolerance as f32 / 0.0015).powf(0.8);
-        let color = (sample.paint * 1.5 - sample.cover) / of_color;
-        Vec4::new(sample.height() / (self.tolerance * self.coarseness.sqrt()) as f32, color.x, color.y, color.z)
+        let color = (sample.paint() * 1.5 - sample.cover()) / of_color;
+        Vec4::new(sample.height / (self.tolerance * self.coarseness.sqrt()) as f32, color.x, color.y, color.z)
     }
 
     pub fn point(&self, ground: DVec3) -> Point {
@@ -164,7 +164,7 @@ impl<'a> Refiner<'a> {
             return Point { ground, sample, slope: Vec2::ZERO };
         }
         let rise = |along: DVec3| {
-            self.relief.at(ground + along * apart).height() - self.relief.at(ground - along * apart).height()
+            self.relief.at(ground + along * apart).height - self.relief.at(ground - along * apart).height
         };
         Point { ground, sample, slope: Vec2::new(rise(DVec3::X), rise(DVec3::Z)) / (2.0 * apart as f32) }
     }
@@ -317,7 +317,7 @@ impl<'a> Refiner<'a> {
 
 impl Point {
     pub fn is_changed(&self) -> bool {
-        self.sample.height() != 0.0 || self.sample.cover != Vec3::ZERO
+        self.sample.height != 0.0 || self.sample.cover() != Vec3::ZERO
     }
 
     /// From that of the uncut ground.

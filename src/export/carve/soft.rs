@@ -12,7 +12,7 @@ use crate::Error;
 use crate::geometry::Bounds;
 use crate::progress::Progress;
 use crate::scene::{Kind, limits};
-use crate::world::relief::{Mark, Marks, Relief};
+use crate::world::relief::{Mark, Marks};
 use crate::world::{NodeId, Piece, Solids, World};
 
 /// For each square metre of marks at a tolerance of 1 mm, roughly.
@@ -89,14 +89,14 @@ fn carving_of(piece: &Piece, triangle: u32, refined: &Refined, is_floor: bool) -
             solid.world_from_mesh.matrix3.mul_transpose_vec3(tilted.as_dvec3()).normalize().as_vec3()
         });
         let color = if is_floor { point.sample } else { Default::default() };
-        let position = uncut + to_mesh.y_axis * f64::from(point.sample.height());
+        let position = uncut + to_mesh.y_axis * f64::from(point.sample.height);
         carving.vertices.push(NewVertex {
             position,
             triangle,
             weights,
             normal,
-            shade: 1.0 - color.cover,
-            paint: color.paint,
+            shade: 1.0 - color.cover(),
+            paint: color.paint(),
         });
         (mesh.positions.len() + carving.vertices.len() - 1) as u32
     };
@@ -139,7 +139,7 @@ impl Seams {
             let run = Vec::from_iter([from].into_iter().chain(first..refined.points.len() as u32).chain([to]));
             refined.triangles.extend(run.windows(2).map(|ends| [ends[0], ends[1], apex]));
         }
-        (refined.points.len() > 3 || refined.points.iter().any(|point| point.sample.height() != 0.0)).then_some(refined)
+        (refined.points.len() > 3 || refined.points.iter().any(|point| point.sample.height != 0.0)).then_some(refined)
     }
 }
 
@@ -193,8 +193,7 @@ pub fn press(
     refuse_too_many(world, marks, tolerance)?;
     let mut carvings = BTreeMap::<usize, Carving>::new();
     for room in BTreeSet::from_iter(marks.iter().map(|(node, _)| world.nodes[*node].room)) {
-        let relief =
-            Relief::new(marks.iter().filter(|(node, _)| world.nodes[*node].room == room).map(|(_, marks)| &***marks));
+        let relief = world.relief(marks.iter().copied().filter(|(node, _)| world.nodes[*node].room == room));
         for (node, placed) in world.nodes.iter().enumerate() {
             if placed.room != room
                 || !placed.visible

@@ -168,7 +168,7 @@ impl<'a> Prints<'a> {
             .unwrap_or_else(|| Arc::new(Material::named("")));
         self.looks_of_feet.push(look.clone());
         // A print that the game adds is fresh, and as stained as the trail's first.
-        let imprint = trail.inputs.imprints[0].as_ref();
+        let imprint = trail.inputs.soils.list.first().and_then(|soil| soil.imprints[0].as_ref());
         let wear = Wear { age: 0.0, tint: imprint.map_or(0.0, |imprint| imprint.fade.0 as f32) };
         let world_from_prefab = DAffine3::from_scale(DVec3::splat(trail.inputs.trail.print_scale));
         let hole = Hole { node: id, cutter, world_from_prefab, depth_scale: 1.0, is_left: false, imprint, wear };

@@ -93,6 +93,12 @@ impl Builder<'_> {
         let place = match &node.kind {
             Kind::Object(object) => {
                 extras["ground"] = object.ground.into();
+                if let Some(medium) = &object.medium {
+                    extras["medium"] = medium.as_str().into();
+                }
+                if !object.surfaces.is_empty() {
+                    extras["surfaces"] = json!(object.surfaces);
+                }
                 let place = self.objects.write(&mut self.file, id, object, item)?;
                 // The node may be the model's own, with the model's transform too.
                 let world_from_parent =

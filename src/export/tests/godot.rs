@@ -161,7 +161,7 @@ fn names_from_the_editor_order_nothing_but_collision() {
     let nodes = names.map(|name| format!(r#"(name: "{name}", kind: Object(shape: Box(size: (1, 1, 1)))),"#));
     let model = geometry_of(&world_of(&format!("nodes: [{}]", nodes.concat())));
     let hinted = model.nodes.iter().filter(|node| crate::import::hints::Hint::of_node(&node.name).is_some());
-    assert_eq!(Vec::from_iter(hinted.map(|node| &node.name)), ["e col ground-colonly", "f colonly ground-colonly"]);
+    assert_eq!(Vec::from_iter(hinted.map(|node| &node.name)), ["e-col ground-colonly", "f-colonly ground-colonly"]);
     assert_eq!(model.parts.len(), names.len());
 
     let lone_wheel = yard(json!([{ "name": "mill_wheel", "mesh": 0 }]), "");

@@ -13,7 +13,6 @@ use crate::geometry::cast::Solid;
 use crate::progress::Progress;
 use crate::testing::{FLOOR, world_of};
 use crate::world::World;
-use crate::world::relief::Relief;
 
 const SLAB: &str = r#"(name: "slab", position: (0, -0.25, 0), rotation: (0, 20, 4), kind: Object(shape: Box(size: (2, 0.5, 2)), ground: true))"#;
 const SKIS: &str = r#"(name: "skis", kind: Track(lanes: [-0.1, 0.1], width: 0.07, anchors: [(position: (-1.5, 0, 0.4)), (position: (1.5, 0, 0))]))"#;
@@ -40,14 +39,14 @@ fn the_carved_ground_is_the_relief_to_two_millimetres_and_faces_up() {
             trodden(&format!("{ground}, {SKIS}"), r#"medium: "mud", spacing: 0.2, stance: 0.1"#),
             fastrand::Rng::with_seed(2),
         );
-        let (mesh, relief) = (carved(&world), Relief::new(world.marks().map(|(_, marks)| &**marks)));
+        let (mesh, relief) = (carved(&world), world.relief(world.marks()));
         assert!(triangles(&mesh).all(|[a, b, c]| (b - a).cross(c - a).y > -1e-9));
         let solid = Solid::new(Arc::new(Mesh::new(mesh)), world.pieces[0].solid.world_from_mesh);
         let (mut pressed, mut wrong) = (0, 0);
         for over in (0..40_000).map(|_| DVec3::new(rng.f64() * 3.0 - 1.5, 2.0, rng.f64() * 3.0 - 1.5)) {
             let uncut = world.rooms[0].ground.cast_down(over, 4.0).unwrap().point;
             let (height, got) =
-                (f64::from(relief.at(uncut).height()), solid.cast(over, DVec3::NEG_Y, 4.0).expect("a crack").point.y);
+                (f64::from(relief.at(uncut).height), solid.cast(over, DVec3::NEG_Y, 4.0).expect("a crack").point.y);
             (pressed, wrong) =
                 (pressed + usize::from(height != 0.0), wrong + usize::from((got - uncut.y - height).abs() > 0.002));
         }

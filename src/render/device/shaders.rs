@@ -30,7 +30,7 @@ shaders! {
     HOLES: "frame/raster", "holes/stencil", "holes/interior";
     CROWDS: "frame/raster", "holes/crowds", "holes/interior";
     CULLING: "frame/raster", "holes/culling";
-    SPLAT: "reliefs/relief", "reliefs/splat";
+    SPLAT: "reliefs/relief", "reliefs/splat", "reliefs/layering";
     MARCH: "frame/raster", "reliefs/march";
     RESOLVE: "frame/raster", "frame/resolve";
     WINDOWS: "frame/raster", "portals/windows";

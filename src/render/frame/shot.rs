@@ -45,6 +45,8 @@ pub enum HoleMode {
 #[derive(Clone, Default, PartialEq)]
 pub struct Overlay {
     pub selected: Vec<NodeId>,
+    /// Places in the world's pieces, drawn in a signal colour.
+    pub lit: Vec<usize>,
     /// Shows what portals hide, see-through.
     pub ghosts: bool,
     /// Lets one look into rooms from outside.

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Mat2, UVec2, UVec3, UVec4, Vec2, Vec3Swizzles};
+use glam::{Mat2, UVec2, Vec2, Vec3Swizzles};
+use rayon::prelude::*;
 use wgpu::{BufferUsages, TextureFormat};
 
-use super::tiles::{Layer, Source, Sources, TEXELS, TileId, strength};
+use super::sources::{Source, Sources};
+use super::tiles::{Layer, TEXELS, TileId, strength};
 use crate::render::device::bindings::{STORAGE, texture_binding, write_only};
 use crate::render::device::{Gpu, GrowableBuffer, Timer, shader_struct, shaders};
-use crate::world::relief::Pose;
+use crate::world::relief::{Mark, Pose};
 use crate::world::{Field, Recipe};
 
 /// See `splat.wgsl`.
@@ -34,21 +36,23 @@ shader_struct! {
         corner: Vec2,
         origin: Vec2,
         base: f32,
-        texel: f32,
+        above: f32,
         blur: f32,
         strength: f32,
         recipe: u32,
         first_cell: u32,
         owner: u32,
-        span: f32,
+        padding: u32,
     }
 }
 
 shader_struct! {
     struct Block as "Block" {
-        lists: UVec4,
         corner: UVec2,
-        padding: [u32; 2],
+        first: u32,
+        end: u32,
+        texel: f32,
+        span: f32,
     }
 }
 
@@ -63,7 +67,7 @@ pub struct Atlas {
     /// With the place of each one's first cell.
     fields: Vec<(Arc<Field>, u32)>,
     /// The splats of each block of the tile that is being filled.
-    lists: Vec<[Vec<u32>; FAMILIES]>,
+    lists: Vec<Vec<u32>>,
     /// These and the rest are waiting to be drawn.
     blocks: Vec<Block>,
     listed: Vec<u32>,
@@ -125,10 +129,11 @@ impl Atlas {
         if fields.iter().all(|field| self.first_cell(field).is_some()) {
             return;
         }
+        fields.par_iter().for_each(|field| _ = field.cells());
         let mut cells = Vec::new();
         let place = |field: &Arc<Field>| {
-            cells.extend_from_slice(&field.cells);
-            (field.clone(), (cells.len() - field.cells.len()) as u32)
+            cells.extend_from_slice(field.cells());
+            (field.clone(), (cells.len() - field.cells().len()) as u32)
         };
         self.fields = fields.into_iter().map(place).collect();
         self.buffers[2].fill(gpu, &cells);
@@ -142,9 +147,11 @@ impl Atlas {
     pub fn fill(&mut self, id: TileId, near: &Sources, layer: &mut Layer, slot: u32) {
         layer.slot = Some(slot);
         let texel = id.texel() as f32;
-        for (source, mark) in
-            id.marks(near).filter(|(_, mark)| mark.bounds.min.y < layer.high && mark.bounds.max.y > layer.low)
-        {
+        let blur = (texel - SHARP_TEXEL).max(0.0);
+        let is_in_layer = |(_, mark): &(_, &Mark)| mark.bounds.min.y < layer.high && mark.bounds.max.y > layer.low;
+        let mut marks = Vec::from_iter(near.marks().filter(is_in_layer));
+        marks.sort_by_cached_key(|(source, mark)| mark.order(&*source.name));
+        for (source, mark) in marks {
             let imprint = &source.marks.imprint;
             let (origin, corners) =
                 ((mark.origin.xz() - id.outer_corner()).as_vec2(), mark.corners(imprint, 2.0 * texel));
@@ -154,7 +161,7 @@ impl Atlas {
                 in_blocks.into_iter().fold(Vec2::ZERO, Vec2::max).ceil().as_uvec2().min(UVec2::splat(BLOCKS_IN_ROW));
             let blocks = (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| y * BLOCKS_IN_ROW + x));
             for block in blocks {
-                self.lists[block as usize][family_of(&imprint.recipe)].push(self.splats.len() as u32);
+                self.lists[block as usize].push(self.splats.len() as u32);
             }
             let recipe = *self.recipe_places.entry(imprint.key).or_insert_with(|| {
                 self.recipes.push(imprint.recipe);
@@ -167,25 +174,24 @@ impl Atlas {
                 corner: corners[0],
                 origin,
                 base: (mark.origin.y - layer.low) as f32,
-                texel,
-                blur: (texel - SHARP_TEXEL).max(0.0),
+                above: mark.pose.reach + 2.0 * blur,
+                blur,
                 strength: strength(imprint.recipe.width(mark.pose.scale), id.texel()),
                 recipe,
                 first_cell: imprint.field.as_ref().and_then(|field| self.first_cell(field)).unwrap_or(0),
                 owner: source.owner,
-                span: (layer.high - layer.low) as f32,
+                padding: 0,
             });
         }
-        for (block, lists) in (0..).zip(&mut self.lists) {
-            let start = self.listed.len() as u32;
-            let ends = lists.each_mut().map(|list| {
-                self.listed.append(list);
-                self.listed.len() as u32
-            });
+        for (block, list) in (0..).zip(&mut self.lists) {
+            let first = self.listed.len() as u32;
+            self.listed.append(list);
             self.blocks.push(Block {
-                lists: (start, UVec3::from(ends)).into(),
                 corner: slot_corner(slot).as_uvec2() + UVec2::new(block % BLOCKS_IN_ROW, block / BLOCKS_IN_ROW) * BLOCK,
-                padding: [0; 2],
+                first,
+                end: self.listed.len() as u32,
+                texel,
+                span: (layer.high - layer.low) as f32,
             });
         }
     }
@@ -204,7 +210,7 @@ impl Atlas {
         let blocks_in_tile = BLOCKS_IN_ROW.pow(2) as usize;
         let mut rest = &blocks[..];
         while let Some(first) = rest.first() {
-            let fitting = rest.partition_point(|block| block.lists.w - first.lists.x <= MOST_LISTED);
+            let fitting = rest.partition_point(|block| block.end - first.first <= MOST_LISTED);
             let tiles = (fitting / blocks_in_tile).max(1);
             self.buffers[3].fill(gpu, &rest[..tiles * blocks_in_tile]);
             rest = &rest[tiles * blocks_in_tile..];

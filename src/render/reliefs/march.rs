@@ -9,13 +9,13 @@ use wgpu::{BindingResource, BindingType, BufferUsages, ShaderStages};
 
 use super::atlas::{Atlas, MOST_SLOTS, slot_corner};
 use super::quadtree::{Branch, Leaf, Quadtree};
-use super::tiles::{Source, Sources, Tile, TileId, Tiles};
+use super::sources::{Source, Sources};
+use super::tiles::{Tile, TileId, Tiles};
 use crate::render::device::bindings::{FILTERED, FLOATS, STORAGE, UINTS, texture_binding, write_only};
 use crate::render::device::{Gpu, GrowableBuffer, Timer, Uniforms, shader_struct, shaders};
 use crate::render::frame::targets::PRESSED_FORMATS;
-use crate::render::frame::{GBufferPass, Pass, Rect, Resolve, Shot, View, dispatch, owner_number};
+use crate::render::frame::{GBufferPass, Pass, Rect, Resolve, Shot, View, dispatch};
 use crate::world::World;
-use crate::world::relief::Marks;
 
 const LEAF: u32 = 1 << 31;
 /// Tiles that are remembered, with or without marks.
@@ -96,12 +96,7 @@ impl Reliefs {
     }
 
     pub fn update(&mut self, gpu: &Gpu, world: &World) {
-        let source = |(node, marks): (usize, &Arc<Marks>)| Source {
-            marks: marks.clone(),
-            node,
-            owner: owner_number(world, node),
-        };
-        self.sources = world.marks().map(source).map(Arc::new).collect();
+        self.sources = Source::all_of(world);
         self.atlas.prepare_for(gpu, &self.sources);
     }
 
@@ -116,7 +111,7 @@ impl Reliefs {
                 let is_seen = |source: &&Arc<Source>| {
                     Some(shot.world.nodes[source.node].room) == view.room && shot.shows(source.node)
                 };
-                Quadtree::new(view, &Sources::from_iter(sources.iter().filter(is_seen).cloned()), coarseness, tiles)
+                Quadtree::new(view, &Sources::whole(sources.iter().filter(is_seen)), coarseness, tiles)
             }));
             let leaves = trees.iter().flatten().flat_map(|tree| &tree.leaves);
             let layers: HashSet<_> = leaves.flat_map(|leaf| leaf.layers().map(|layer| (leaf.id, layer))).collect();

@@ -4,6 +4,7 @@
 mod atlas;
 mod march;
 mod quadtree;
+mod sources;
 mod tiles;
 
 pub use self::march::{ReliefPlan, Reliefs};

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, I64Vec2, Vec3Swizzles};
 
-use super::tiles::{Layer, Sources, Tile, TileId, Tiles, strength};
+use super::sources::Sources;
+use super::tiles::{Layer, Tile, TileId, Tiles, strength};
 use crate::geometry::Bounds;
 use crate::render::frame::View;
 use crate::world::relief::Marks;
@@ -57,7 +58,7 @@ impl<'a> Quadtree<'a> {
             view.frustum.meets(marks.bounds.grown(0.1))
                 && strength(marks.width, tree.texel_for(marks.bounds) / 2.0) > 0.0
         };
-        let marks = sources.list.iter().map(|source| &*source.marks);
+        let marks = sources.parts().map(|part| &*part.source.marks);
         let all = marks.filter(shows).map(|marks| marks.bounds).reduce(Bounds::union)?.grown(0.1);
         let first =
             TileId { room: view.room?, level: TileId::level_for(all.size().xz().max_element()), place: I64Vec2::ZERO };
@@ -85,7 +86,7 @@ impl<'a> Quadtree<'a> {
     fn branch(&mut self, id: TileId, around: &Sources, tiles: &mut Tiles) -> Branch {
         let &Tile { ref sources, low, high, width, giants, .. } = tiles.get(id, around);
         let (near, bounds) = (sources.clone(), id.column(low, high));
-        if near.list.is_empty() || !self.view.frustum.meets(bounds.grown(0.1)) {
+        if width == 0.0 || !self.view.frustum.meets(bounds.grown(0.1)) {
             return Branch::Empty;
         }
         if id.level == 0 || id.texel() <= self.texel_for(bounds) * (giants / FEW_GIANTS).max(1.0).sqrt() {

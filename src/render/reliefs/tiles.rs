@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, I64Vec2, USizeVec2, Vec2, Vec3Swizzles};
 
+use super::sources::{Part, Sources};
 use crate::geometry::Bounds;
-use crate::world::relief::{Mark, Marks};
-use crate::world::{NodeId, RoomId};
+use crate::world::RoomId;
+use crate::world::relief::{DEEPEST, Mark};
 
 /// Along a side of a slot in the atlas. The outer ones repeat the neighbours', for filtering.
 pub const TEXELS: u32 = 128;
@@ -16,42 +17,12 @@ pub const APRON: u32 = 2;
 const FINEST_TEXEL: f64 = 0.0005;
 /// A rim's shadow falls on ground up to about this far beyond its mark.
 const SHADOW_REACH: f64 = 0.05;
-/// In metres. Listing the marks of a larger square, only to split it, would cost more than it saves.
-const LARGEST_LISTED: f64 = 8.0;
 /// In metres. Marks that lie over each other and this far apart are on two floors, even where a ramp joins those.
 const HEADROOM: f64 = 0.5;
 /// Along a side of a tile, for finding those.
 const COLUMNS: usize = 16;
 /// In metres. Wider marks reach so many tiles that those get coarser where such marks pile up.
 const GIANT: f32 = 2.0;
-
-/// Marks as the renderer knows them.
-pub struct Source {
-    pub marks: Arc<Marks>,
-    pub node: NodeId,
-    /// The node and its style, as `march.wgsl` takes them.
-    pub owner: u32,
-}
-
-/// Some sources, in the order of the world.
-#[derive(Default)]
-pub struct Sources {
-    pub list: Vec<Arc<Source>>,
-    key: u64,
-}
-
-fn key_of(parts: impl Iterator<Item = (u64, u32)>) -> u64 {
-    parts.fold(1, |key, (part, owner)| {
-        (key.rotate_left(23) ^ part ^ u64::from(owner)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    })
-}
-
-impl FromIterator<Arc<Source>> for Sources {
-    fn from_iter<I: IntoIterator<Item = Arc<Source>>>(sources: I) -> Self {
-        let list = Vec::from_iter(sources);
-        Self { key: key_of(list.iter().map(|source| (source.marks.key, source.owner))), list }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TileId {
@@ -133,12 +104,6 @@ impl TileId {
         let (min, max) = (self.corner() - margin, self.corner() + self.side() + margin);
         Bounds { min: DVec3::new(min.x, low, min.y), max: DVec3::new(max.x, high, max.y) }
     }
-
-    pub fn marks(self, near: &Sources) -> impl Iterator<Item = (&Source, &Mark)> {
-        let column = self.column(f64::MIN, f64::MAX);
-        let all = near.list.iter().flat_map(|source| source.marks.list.iter().map(move |mark| (&**source, mark)));
-        all.filter(move |(_, mark)| mark.bounds.intersects(column))
-    }
 }
 
 /// The highest mark so far in each column of a tile.
@@ -169,12 +134,13 @@ impl Skyline {
 
 /// From the lowest up. Their ranges do not overlap, so a mark that is between two is in both.
 fn layers_of(id: TileId, near: &Sources) -> Vec<Layer> {
-    let mut marks = Vec::from_iter(id.marks(near));
+    let mut marks = Vec::from_iter(near.marks());
     marks.sort_unstable_by(|a, b| a.1.bounds.min.y.total_cmp(&b.1.bounds.min.y));
     let is_tall =
         marks.first().zip(marks.last()).is_some_and(|(low, high)| high.1.bounds.min.y - low.1.bounds.min.y > HEADROOM);
     // Nearer floors than this share a layer, since their marks are then too small to see.
     let gap = 0.04 * id.side();
+    let deepening = if marks.len() > 1 { DEEPEST } else { 1.0 };
     let mut layers = Vec::<Layer>::new();
     let mut skyline = Skyline::new(id);
     for (source, mark) in marks {
@@ -183,7 +149,7 @@ fn layers_of(id: TileId, near: &Sources) -> Vec<Layer> {
         let mut own = Layer {
             low,
             high,
-            extremes: recipe.extremes(&mark.pose),
+            extremes: recipe.extremes(&mark.pose) * Vec2::new(1.0, deepening),
             width: recipe.width(mark.pose.scale),
             slot: None,
         };
@@ -212,7 +178,7 @@ fn layers_of(id: TileId, near: &Sources) -> Vec<Layer> {
 
 fn giants_over(id: TileId, near: &Sources) -> f64 {
     let square = id.column(0.0, 0.0);
-    let giants = near.list.iter().filter(|source| source.marks.width > GIANT).flat_map(|source| &source.marks.list);
+    let giants = near.parts().filter(|part| part.source.marks.width > GIANT).flat_map(Part::marks);
     let covered =
         |mark: &Mark| (mark.bounds.max.min(square.max) - mark.bounds.min.max(square.min)).xz().max(DVec2::ZERO);
     giants.map(|mark| covered(mark).element_product()).sum::<f64>() / square.size().xz().element_product()
@@ -231,21 +197,11 @@ impl Tiles {
         let (tile, column) = (self.known.entry(id).or_default(), id.column(f64::MIN, f64::MAX));
         tile.used = self.frame;
         if std::mem::replace(&mut tile.picked_from, around.key) != around.key {
-            let (mut bounds, mut width) = (Bounds::EMPTY, 0.0_f32);
-            let touches = |source: &&Arc<Source>| {
-                let within = |bounds: &Bounds| bounds.intersects(column);
-                let Some(mut part) = Some(source.marks.bounds).filter(within) else { return false };
-                if id.side() <= LARGEST_LISTED {
-                    part = source.marks.list.iter().map(|mark| mark.bounds).filter(within).collect();
-                }
-                if !part.is_empty() {
-                    (bounds, width) = (bounds.union(part), width.max(source.marks.width));
-                }
-                !part.is_empty()
-            };
-            tile.sources = Arc::new(around.list.iter().filter(touches).cloned().collect());
+            tile.sources = Arc::new(around.within(column, &tile.sources));
             tile.giants = giants_over(id, &tile.sources);
-            (tile.low, tile.high, tile.width) = (bounds.min.y, bounds.max.y, width);
+            let bounds = Bounds::from_iter(tile.sources.parts().map(|part| part.bounds));
+            (tile.low, tile.high) = (bounds.min.y, bounds.max.y);
+            tile.width = tile.sources.parts().map(|part| part.source.marks.width).fold(0.0, f32::max);
         }
         tile
     }
@@ -254,7 +210,7 @@ impl Tiles {
     pub fn layers(&mut self, id: TileId) -> &[Layer] {
         let tile = self.known.entry(id).or_default();
         if std::mem::replace(&mut tile.layered_for[0], tile.sources.key) != tile.sources.key {
-            let key = key_of(id.marks(&tile.sources).map(|(source, mark)| (mark.key, source.owner)));
+            let key = tile.sources.key_of_marks();
             if std::mem::replace(&mut tile.layered_for[1], key) != key {
                 let old = std::mem::replace(&mut tile.layers, layers_of(id, &tile.sources));
                 self.free_slots.extend(old.iter().filter_map(|layer| layer.slot));

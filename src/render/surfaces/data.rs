@@ -47,6 +47,11 @@ pub fn world_from_drawn(solid: &Solid) -> DAffine3 {
 }
 
 impl PieceData {
+    /// Brighter than white, so that it shows through a dark texture.
+    pub fn lit_up(self) -> Self {
+        Self { color: Vec4::new(4.0, 0.9, 0.05, self.color.w), ..self }
+    }
+
     pub fn new(world: &World, piece: &Piece) -> Self {
         let (material, transform, ink) =
             (&piece.material, &piece.solid.world_from_mesh, piece.ink.unwrap_or(Ink::new()));

@@ -43,6 +43,7 @@ pub struct Surfaces {
     patched_for: Option<Revision>,
     listed_for: Option<(Revision, Shading)>,
     drawn: Vec<u32>,
+    lit: Vec<usize>,
 }
 
 impl Surfaces {
@@ -64,6 +65,7 @@ impl Surfaces {
             patched_for: None,
             listed_for,
             drawn,
+            lit: Vec::new(),
         }
     }
 
@@ -146,6 +148,17 @@ impl Surfaces {
         let has_maps = |entry: &Entry| self.resources[entry.resources as usize].0.maps.is_some();
         let mapped = &world.pieces[..self.entries.iter().rposition(has_maps).map_or(0, |last| last + 1)];
         self.buffers[1].fill(gpu, &Vec::from_iter(mapped.iter().map(|piece| MapData::new(&piece.material))));
+    }
+
+    /// Gives those pieces a signal colour, and the last ones their own again.
+    pub fn light_up(&mut self, gpu: &Gpu, world: &World, lit: &[usize]) {
+        let before = std::mem::replace(&mut self.lit, lit.to_vec());
+        for (pieces, is_lit) in [(&before[..], false), (lit, true)] {
+            for (index, piece) in pieces.iter().filter_map(|&index| Some((index, world.pieces.get(index)?))) {
+                let data = PieceData::new(world, piece);
+                self.buffers[0].write_at(gpu, index, &[if is_lit { data.lit_up() } else { data }]);
+            }
+        }
     }
 
     /// The objects whose meshes or textures the GPU could not take. They are left out, or drawn plain.

@@ -1,8 +1,9 @@
 //! Soft prints and tracks in pictures.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec4};
 
 use super::{ABOVE, Picture, shot};
+use crate::geometry::Bounds;
 use crate::render::{Canvas, Pass, Renderer};
 use crate::testing::{FLOOR, world_of};
 use crate::world::World;
@@ -17,7 +18,43 @@ fn place_of(x: i32, y: i32, metres: f64) -> DVec3 {
 }
 
 fn relief(world: &World) -> Relief<'_> {
-    Relief::new(world.marks().map(|(_, marks)| &**marks))
+    world.relief(world.marks())
+}
+
+/// The least and the greatest height and albedo within `reach` of a place. A picture blends texels that are that near.
+fn range_near(relief: &Relief, place: DVec3, reach: f64) -> [Vec4; 2] {
+    let relief = relief.within(Bounds::around([place]).grown(reach));
+    let offset = |index: i32| DVec3::new(f64::from(index % 5 - 2), 0.0, f64::from(index / 5 - 2)) * reach / 2.0;
+    let values = (0..25)
+        .map(|index| relief.at(place + offset(index)))
+        .map(|found| found.painted(Vec3::ONE).extend(found.height));
+    values.fold([Vec4::MAX, Vec4::MIN], |[least, most], value| [least.min(value), most.max(value)])
+}
+
+fn excess(value: Vec4, [least, most]: [Vec4; 2]) -> Vec4 {
+    (least - value).max(value - most).max(Vec4::ZERO)
+}
+
+/// At every pixel.
+fn assert_twins(world: &World, what: &str) {
+    let relief = relief(world);
+    let [depth, albedo] = [Pass::Depth, Pass::Albedo].map(|pass| Picture::of(world, pass));
+    let mut changed = 0;
+    for (x, y, depth) in depth.pixels() {
+        let place = place_of(x, y, 0.5);
+        let sample = relief.at(place);
+        changed += usize::from(sample.cover().max_element() > 0.05);
+        let seen = albedo.at(x, y).extend(5.0 - depth.x);
+        if (seen.w - sample.height).abs() > 0.0003 {
+            let off = excess(seen, range_near(&relief, place, 0.0012)).w;
+            assert!(off < 0.0003, "{what}: the height at {place} is {off} m off");
+        }
+        if (seen.truncate() - sample.painted(Vec3::ONE)).abs().max_element() > 0.05 {
+            let off = excess(seen, range_near(&relief, place, 0.0025)).truncate().max_element();
+            assert!(off < 0.08, "{what}: the colour at {place} is {off} off");
+        }
+    }
+    assert!(changed > 800, "{what}");
 }
 
 #[test]
@@ -34,20 +71,30 @@ fn the_shader_is_the_twin_of_the_worlds_relief() {
     ];
     for kind in prints.iter().chain(&tracks).chain(&others) {
         let world = world_of(&format!(r#"{HAND}, nodes: [{FLOOR}, {CLOSE}, (name: "it", kind: {kind})]"#));
-        let (relief, depth, albedo) =
-            (relief(&world), Picture::of(&world, Pass::Depth), Picture::of(&world, Pass::Albedo));
-        let (mut changed, mut wrong_heights, mut wrong_colors) = (0, 0, 0);
-        for (x, y, depth) in depth.pixels() {
-            let sample = relief.at(place_of(x, y, 0.5));
-            changed += usize::from(sample.cover.max_element() > 0.05);
-            wrong_heights += usize::from((5.0 - depth.x - sample.height()).abs() > 0.0006);
-            wrong_colors += usize::from((albedo.at(x, y) - sample.painted(Vec3::ONE)).abs().max_element() > 0.12);
-        }
-        assert!(
-            changed > 800 && wrong_heights < changed / 25 && wrong_colors < changed / 12,
-            "{kind}: {wrong_heights} and {wrong_colors} of {changed}"
-        );
+        assert_twins(&world, kind);
     }
+}
+
+#[test]
+fn the_twins_agree_on_churned_ground() {
+    let mut rng = fastrand::Rng::with_seed(22);
+    let mut node = |number: usize| {
+        let [x, z, to_x, to_z] = std::array::from_fn(|_| rng.f64() - 0.5);
+        let common = format!(
+            r##"age: {}, medium: "{}", tint: (color: "#{:06x}", fade: (0, 0.8)), anchors: [(position: ({x}, 0, {z})), (position: (0, 0, 0)), (position: ({to_x}, 0, {to_z}))]"##,
+            rng.f64() * 0.3,
+            ["snow", "mud", "sand", "stain"][rng.usize(..4)],
+            rng.u32(..1 << 24),
+        );
+        let kind = match number % 3 {
+            0 => format!(r#"Track(tread: "tyre", width: 0.12, depth: {}, {common})"#, 0.02 + 0.06 * rng.f64()),
+            1 => format!("Trail(spacing: 0.3, {common})"),
+            _ => format!(r#"Trail(prefab: "{}", spacing: 0.2, {common})"#, ["paw", "hand"][number % 2]),
+        };
+        format!(r#"(name: "{number}", kind: {kind}),"#)
+    };
+    let nodes = String::from_iter((0..12).map(&mut node));
+    assert_twins(&world_of(&format!("{HAND}, nodes: [{FLOOR}, {nodes} {CLOSE}]")), "churned");
 }
 
 #[test]
@@ -64,17 +111,21 @@ fn a_slanting_view_of_a_slope_and_of_a_ball_meets_the_relief_where_it_is() {
         ));
         let (relief, picture, eye) =
             (relief(&world), Picture::of(&world, Pass::Depth), shot(&world, Pass::Depth).viewpoint);
-        let (mut pressed, mut wrong) = (0, 0);
+        let mut pressed = 0;
         for (x, y, depth) in picture.pixels().filter(|(.., depth)| depth.x > 0.0) {
             let across = place_of(x, y, 2.0 * eye.lens.half_height(1.0));
             let seen =
                 eye.world_from_view().transform_point3(DVec3::new(across.x, -across.z, -1.0) * f64::from(depth.x));
             let uncut = world.rooms[0].ground.cast_down(seen + DVec3::Y, 2.0).unwrap().point;
-            let height = f64::from(relief.at(uncut).height());
+            let height = f64::from(relief.at(uncut).height);
             pressed += usize::from(height < -0.005);
-            wrong += usize::from((seen.y - uncut.y - height).abs() > 0.002);
+            let sunk = (seen.y - uncut.y) as f32;
+            if (sunk - height as f32).abs() > 0.001 {
+                let off = excess(Vec4::splat(sunk), range_near(&relief, uncut, 0.005)).w;
+                assert!(off < 0.005, "{ground}: {off} m off at {uncut}");
+            }
         }
-        assert!(pressed > 2000 && wrong < pressed / 25, "{ground}: {wrong} of {pressed}");
+        assert!(pressed > 2000, "{ground}");
     }
 }
 

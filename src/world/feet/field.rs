@@ -1,6 +1,9 @@
 //! A prefab as a grid of numbers, from which any medium makes a relief.
 
+use std::sync::OnceLock;
+
 use glam::{DVec2, IVec2, UVec2, Vec2};
+use rayon::prelude::*;
 
 use crate::geometry::{Outline, Ring};
 use crate::import::Heightmap;
@@ -15,13 +18,13 @@ pub struct Field {
     pub origin: Vec2,
     pub step: Vec2,
     pub size: UVec2,
-    /// For an outline, the signed distances to its hollow and to what touches the ground. For a stamp, its height from
-    /// -1 to 1, as it is and blurred.
-    pub cells: Vec<Vec2>,
+    cells: OnceLock<Vec<Vec2>>,
+    /// What the cells are made from when they are first needed. Placing prints needs none.
+    outline: Option<Outline>,
 }
 
 /// Negative inside.
-fn distance_to(outline: &Outline) -> impl Fn(Vec2) -> f32 {
+fn distance_to(outline: &Outline) -> impl Fn(Vec2) -> f32 + use<> {
     let edges: Vec<_> = outline.edges().map(|(from, to)| (from.as_vec2(), to.as_vec2())).collect();
     move |point| {
         let (mut least, mut is_inside) = (f32::MAX, false);
@@ -35,24 +38,52 @@ fn distance_to(outline: &Outline) -> impl Fn(Vec2) -> f32 {
     }
 }
 
+fn grid_of(size: UVec2, cell: impl Fn(IVec2) -> Vec2 + Sync) -> Vec<Vec2> {
+    let place = |index: u32| UVec2::new(index % size.x, index / size.x).as_ivec2();
+    (0..size.element_product()).into_par_iter().with_min_len(256).map(|index| cell(place(index))).collect()
+}
+
 impl Field {
-    fn filled(origin: Vec2, step: Vec2, size: UVec2, cell: impl Fn(IVec2) -> Vec2) -> Self {
-        let places = (0..size.y as i32).flat_map(|y| (0..size.x as i32).map(move |x| IVec2::new(x, y)));
-        Self { origin, step, size, cells: places.map(cell).collect() }
+    fn filled(origin: Vec2, step: Vec2, size: UVec2, cell: impl Fn(IVec2) -> Vec2 + Sync) -> Self {
+        Self { origin, step, size, cells: grid_of(size, cell).into(), outline: None }
     }
 
-    /// Gaps up to a tenth of its length close, so that heel and sole make one hollow with the tread on its floor.
     pub fn of_outline(outline: &Outline) -> Self {
         let (min, max) = outline.extent();
         let length = (max - min).max_element();
-        let (step, margin) = (length / CELLS, length * 0.15);
-        let simpler = Some(outline.simplified(step / 12.0)).filter(|simpler| !simpler.parts.is_empty());
+        let step = length / CELLS;
+        let margin = length * 0.15;
+        Self {
+            origin: (min - margin).as_vec2(),
+            step: Vec2::splat(step as f32),
+            size: ((max - min + 2.0 * margin) / step).ceil().as_uvec2() + 1,
+            cells: OnceLock::new(),
+            outline: Some(outline.clone()),
+        }
+    }
+
+    /// For an outline, the signed distances to its hollow and to what touches the ground. For a stamp, its height from
+    /// -1 to 1, as it is and blurred.
+    #[inline]
+    pub fn cells(&self) -> &[Vec2] {
+        self.cells.get().unwrap_or_else(|| {
+            // Made outside the lock: a thread of the pool that waits for its parts may take up a task that asks again.
+            let cells = self.outline.as_ref().map(|outline| self.distances(outline)).unwrap_or_default();
+            self.cells.get_or_init(|| cells)
+        })
+    }
+
+    /// Gaps up to a tenth of its length close, so that heel and sole make one hollow with the tread on its floor.
+    fn distances(&self, outline: &Outline) -> Vec<Vec2> {
+        let (min, max) = outline.extent();
+        let length = (max - min).max_element();
+        let error = length / CELLS / 12.0;
+        let simpler = Some(outline.simplified(error)).filter(|simpler| !simpler.parts.is_empty());
         let contact = simpler.as_ref().unwrap_or(outline);
-        let hollow = contact.closed(0.05 * length).simplified(step / 12.0);
-        let (to_hollow, to_contact) = (distance_to(&hollow), distance_to(contact));
-        let (origin, size) = ((min - margin).as_vec2(), ((max - min + 2.0 * margin) / step).ceil().as_uvec2() + 1);
-        Self::filled(origin, Vec2::splat(step as f32), size, |cell| {
-            let point = origin + cell.as_vec2() * step as f32;
+        let to_hollow = distance_to(&contact.closed(0.05 * length).simplified(error));
+        let to_contact = distance_to(contact);
+        grid_of(self.size, |cell| {
+            let point = self.origin + cell.as_vec2() * self.step;
             let contact = to_contact(point);
             Vec2::new(to_hollow(point).min(contact), contact)
         })
@@ -99,7 +130,7 @@ impl Field {
             (self.origin + (Vec2::new(x as f32, y as f32) - 0.5) * self.step).as_dvec2().to_array()
         };
         let mut runs: Vec<Ring> = Vec::new();
-        for (y, row) in self.cells.chunks(self.size.x as usize).enumerate().step_by(stride) {
+        for (y, row) in self.cells().chunks(self.size.x as usize).enumerate().step_by(stride) {
             let mut x = 0;
             for run in row.chunk_by(|a, b| (a.x < -0.1) == (b.x < -0.1)) {
                 let (end, below) = (x + run.len(), y + stride);
@@ -115,7 +146,7 @@ impl Field {
     #[inline]
     fn cell(&self, cell: IVec2) -> Vec2 {
         let cell = cell.clamp(IVec2::ZERO, self.size.as_ivec2() - 1).as_uvec2();
-        self.cells[(cell.y * self.size.x + cell.x) as usize]
+        self.cells()[(cell.y * self.size.x + cell.x) as usize]
     }
 
     /// Bilinear, and with how far outside the grid the point lies.

@@ -39,7 +39,8 @@ shader_struct! {
         pub crumbs: f32,
         /// How far outside its outline a mark's edge lies.
         pub spread: f32,
-        pub padding: u32,
+        /// 1 for sheer walls round a flat floor.
+        pub is_sheer: u32,
     }
 }
 
@@ -127,9 +128,28 @@ impl Imprint {
         Some(Self { recipe, field: Some(field.clone()), reach, is_soft, ..plain }.shared(Some(cutter)))
     }
 
-    pub fn of_track(track: &Track, medium: Medium) -> Arc<Self> {
+    /// A hard print as a relief, for where the ground cannot be cut. `None` for a mesh prefab.
+    pub fn sheer(cutter: &Cutter, tint: Option<Tint>) -> Option<Arc<Self>> {
+        let medium = Medium {
+            sink: 1.0,
+            wall: 0.001,
+            noise: 0.0,
+            rim_width: 0.001,
+            rim: 0.0,
+            tread: 0.0,
+            scuff: 0.0,
+            crumbs: 0.0,
+            shade: Color::hex(0xd8d8d8),
+            glow: 0.0,
+            ..Medium::new()
+        };
+        let soft = Arc::into_inner(Self::of_foot(cutter, Some(medium), tint)?)?;
+        Some(Self { recipe: Recipe { is_sheer: 1, ..soft.recipe }, ..soft }.shared(Some(cutter)))
+    }
+
+    pub fn of_track(track: &Track, medium: Medium, tint: Option<Tint>) -> Arc<Self> {
         let tread = TREADS.iter().position(|tread| *tread == track.tread).unwrap_or(0) as u32;
         let sole = Recipe { kind: GROOVE + tread, half: Vec2::splat(track.width as f32 / 2.0), ..Recipe::default() };
-        Self { reach: 0.1 + 0.25 * track.width as f32, ..Self::new(medium, track.tint, sole, track.depth) }.shared(None)
+        Self { reach: 0.1 + 0.25 * track.width as f32, ..Self::new(medium, tint, sole, track.depth) }.shared(None)
     }
 }

@@ -5,9 +5,11 @@ mod nodes;
 mod objects;
 mod rooms;
 mod solids;
+mod surfaces;
 
 pub use self::color::texel;
 pub use self::nodes::{Imported, NodeId, Placed, RoomId};
 pub use self::objects::{ObjectBuilder, Piece, ShapeCache};
 pub use self::rooms::{Owner, Room, fill_rooms, refresh_rooms};
 pub use self::solids::Solids;
+pub use self::surfaces::medium_of_surface;

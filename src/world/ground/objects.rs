@@ -6,10 +6,11 @@ use std::sync::{Arc, Weak};
 use glam::{Affine2, DAffine3, Vec2, Vec3, Vec3Swizzles};
 
 use super::nodes::{Imported, NodeId};
+use super::surfaces::surface_of;
 use crate::geometry::cast::Solid;
 use crate::geometry::{Heightfield, Mesh, MeshData, Revision, shapes};
 use crate::import::{self, Heightmap, Library, Map, Material, Model, Part, Texture, Wrap};
-use crate::scene::{self, Ink, Object, Shape};
+use crate::scene::{self, Ink, Object, Scene, Shape};
 
 pub struct Piece {
     pub revision: Revision,
@@ -106,6 +107,7 @@ pub struct ObjectBuilder<'a> {
     pub node: NodeId,
     pub name: &'a str,
     pub object: &'a Object,
+    pub scene: &'a Scene,
     pub world_from_node: DAffine3,
     pub library: &'a Library,
     pub shapes: &'a mut ShapeCache,
@@ -156,10 +158,11 @@ impl ObjectBuilder<'_> {
     }
 
     fn piece(&self, mesh: Arc<Mesh>, node_from_mesh: DAffine3, material: Arc<Material>) -> Piece {
+        let surface = self.object.medium_of(&material.name).map_or(0, |medium| surface_of(self.scene, medium));
         Piece {
             revision: Revision::fresh(),
             node: self.node,
-            solid: Solid::new(mesh, self.world_from_node * node_from_mesh),
+            solid: Solid::new(mesh, self.world_from_node * node_from_mesh).with_surface(surface),
             ink: self.object.inks.get(&material.name).copied().or(self.object.material.ink),
             material,
             ground: self.object.ground,

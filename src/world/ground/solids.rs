@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::DVec3;
@@ -18,6 +20,7 @@ pub struct Solids {
     pub bounds: Bounds,
     bvh: Option<Bvh>,
     is_prepared: AtomicBool,
+    surfaces: OnceLock<BTreeSet<u32>>,
 }
 
 impl Default for Solids {
@@ -30,7 +33,19 @@ impl Solids {
     pub fn new(list: Vec<Solid>) -> Self {
         let leaves = list.iter().map(|solid| solid.bounds.to_aabb()).enumerate();
         let bvh = (list.len() > FEW).then(|| Bvh::from_iter(BvhBuildStrategy::Binned, leaves));
-        Self { bounds: list.iter().map(|solid| solid.bounds).collect(), list, bvh, is_prepared: false.into() }
+        Self {
+            bounds: list.iter().map(|solid| solid.bounds).collect(),
+            list,
+            bvh,
+            is_prepared: false.into(),
+            surfaces: OnceLock::new(),
+        }
+    }
+
+    /// Those that its solids have, other than 0.
+    pub fn surfaces(&self) -> &BTreeSet<u32> {
+        self.surfaces
+            .get_or_init(|| self.list.iter().map(|solid| solid.surface).filter(|&surface| surface != 0).collect())
     }
 
     pub fn prepare_for_drops(&self) {
@@ -41,6 +56,7 @@ impl Solids {
 
     /// Puts solids in the places of others.
     pub fn replace(&mut self, changes: impl IntoIterator<Item = (usize, Solid)>) {
+        self.surfaces.take();
         let mut may_shrink = false;
         for (index, solid) in changes {
             if let Some(bvh) = &mut self.bvh {
@@ -57,7 +73,13 @@ impl Solids {
     }
 
     pub fn replaced(&self, changes: impl IntoIterator<Item = (usize, Solid)>) -> Self {
-        let mut copy = Self { list: self.list.clone(), bvh: self.bvh.clone(), is_prepared: false.into(), ..*self };
+        let mut copy = Self {
+            list: self.list.clone(),
+            bvh: self.bvh.clone(),
+            is_prepared: false.into(),
+            surfaces: OnceLock::new(),
+            ..*self
+        };
         copy.replace(changes);
         copy
     }
@@ -161,7 +183,13 @@ impl Solids {
             |bounds| bounds.grown(radius).meets_segment(from, to),
             |index, solid| {
                 let (along, point) = counts(index).then(|| solid.sweep(from, to, radius))??;
-                Some(Hit { along, point, normal: (from.lerp(to, along) - point).normalize_or_zero(), is_front: true })
+                Some(Hit {
+                    along,
+                    point,
+                    normal: (from.lerp(to, along) - point).normalize_or_zero(),
+                    is_front: true,
+                    surface: solid.surface,
+                })
             },
         )
     }

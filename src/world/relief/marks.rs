@@ -6,9 +6,10 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat2, DVec2, DVec3, Mat2, Vec2, Vec3Swizzles};
 
 use super::noise::PERIOD;
-use super::pose::{Pose, ROUND_END, ROUND_START};
+use super::pose::{FIRST_PIECE, Pose, ROUND_END, ROUND_START, UNORDERED};
+use super::shape::OVERLAP;
 use crate::geometry::Bounds;
-use crate::world::feet::{GROOVE, Imprint, Wear};
+use crate::world::feet::{GROOVE, Imprint, STAMP, Wear};
 
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -18,6 +19,9 @@ pub struct Mark {
     pub bounds: Bounds,
     /// Equal for marks that move the ground alike.
     pub key: u64,
+    /// What orders it among all marks, and then among its own node's.
+    age: f32,
+    turn: u64,
 }
 
 /// A point of a groove.
@@ -39,7 +43,7 @@ impl Mark {
     fn new(imprint: &Imprint, origin: DVec3, pose: Pose) -> Self {
         let mut hasher = DefaultHasher::new();
         (imprint.key, bytemuck::bytes_of(&origin), bytemuck::bytes_of(&pose)).hash(&mut hasher);
-        let mut mark = Self { origin, pose, bounds: Bounds::EMPTY, key: hasher.finish() };
+        let mut mark = Self { origin, pose, bounds: Bounds::EMPTY, key: hasher.finish(), age: pose.age.x, turn: 0 };
         let around = Bounds::around(
             mark.corners(imprint, 0.0)
                 .map(|corner| origin + DVec3::new(corner.x.into(), pose.slope.dot(corner).into(), corner.y.into())),
@@ -71,6 +75,7 @@ impl Mark {
             scale: (axes.x_axis.length() * axes.z_axis.length()).sqrt() as f32,
             pace,
             seed,
+            link: if imprint.recipe.kind == STAMP || imprint.recipe.is_sheer == 1 { UNORDERED } else { 0 },
             ..Pose::default()
         };
         (normal.y > 0.05).then(|| Self::new(imprint, world_from_prefab.translation, pose))
@@ -78,10 +83,21 @@ impl Mark {
 
     /// For ground that rises otherwise than its sole.
     pub fn on_slope(self, imprint: &Imprint, slope: Vec2) -> Self {
-        Self::new(imprint, self.origin, Pose { slope, ..self.pose })
+        Self::new(imprint, self.origin, Pose { slope, ..self.pose }).in_turn(self.age, self.turn)
     }
 
-    pub fn groove(imprint: &Imprint, [start, end]: [GrooveEnd; 2], depth: f32, seed: u32) -> Self {
+    pub fn in_turn(self, age: f32, turn: u64) -> Self {
+        let key = self.key ^ (turn ^ u64::from(age.to_bits()).rotate_left(32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Self { age, turn, key, ..self }
+    }
+
+    /// Sorts marks from old to fresh. `name` stands for its node's.
+    pub fn order<N: Ord>(&self, name: N) -> impl Ord + use<N> {
+        let freshness = (-f64::from(self.age) * f64::from(u32::MAX)) as i64;
+        (self.pose.link != UNORDERED, freshness, name, self.turn)
+    }
+
+    pub fn groove(imprint: &Imprint, [start, end]: [GrooveEnd; 2], depth: f32, seed: u32, piece: u32) -> Self {
         let run = end.position - start.position;
         let (ahead, length) = (run.xz().normalize(), run.xz().length());
         let sideways = ahead.perp() * slope_of(start.normal + end.normal).dot(ahead.perp());
@@ -98,7 +114,7 @@ impl Mark {
             along: (start.along % PERIOD) as f32,
             seed,
             ends: u32::from(start.is_round) * ROUND_START + u32::from(end.is_round) * ROUND_END,
-            padding: 0,
+            link: FIRST_PIECE + piece,
         };
         Self::new(imprint, start.position, pose)
     }
@@ -109,7 +125,7 @@ impl Mark {
         if recipe.kind >= GROOVE {
             let (ahead, length, wide) = (pose.run.normalize(), pose.run.length(), recipe.half.x * 1.15 + margin);
             let beyond = |end: usize, is_round: u32| {
-                if pose.ends & is_round != 0 { wide } else { 1.3 * wide * ahead.perp_dot(pose.axes[end]).abs() + 0.001 }
+                if pose.ends & is_round != 0 { wide } else { 1.3 * wide * ahead.perp_dot(pose.axes[end]).abs() + 2.0 * OVERLAP }
             };
             let (first, last) = (-beyond(0, ROUND_START), length + beyond(1, ROUND_END));
             let side = ahead.perp() * (wide + length * (pose.axes[0] - pose.axes[1]).length() / 8.0);
@@ -135,18 +151,23 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn new(imprint: &Arc<Imprint>, list: Vec<Mark>) -> Option<Arc<Self>> {
-        let mut hasher = DefaultHasher::new();
-        for mark in &list {
-            hasher.write_u64(mark.key);
-        }
-        let scale = list.iter().map(|mark| mark.pose.scale).reduce(f32::max)?;
-        Some(Arc::new(Self {
-            imprint: imprint.clone(),
-            bounds: list.iter().map(|mark| mark.bounds).collect(),
-            width: imprint.recipe.width(scale),
-            key: hasher.finish(),
-            list,
-        }))
+    /// So that one number has a bit for each.
+    pub const MOST: usize = u128::BITS as usize;
+
+    pub fn lists(imprint: &Arc<Imprint>, marks: &[Mark]) -> Vec<Arc<Self>> {
+        let list = |list: &[Mark]| {
+            let mut hasher = DefaultHasher::new();
+            for mark in list {
+                hasher.write_u64(mark.key);
+            }
+            Arc::new(Self {
+                imprint: imprint.clone(),
+                bounds: list.iter().map(|mark| mark.bounds).collect(),
+                width: imprint.recipe.width(list.iter().map(|mark| mark.pose.scale).fold(0.0, f32::max)),
+                key: hasher.finish(),
+                list: list.to_vec(),
+            })
+        };
+        marks.chunks(Self::MOST).map(list).collect()
     }
 }

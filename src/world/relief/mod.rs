@@ -1,12 +1,13 @@
 //! Soft prints and tracks: how far the ground moves down or up at each place, and how its colour changes.
 
+mod layering;
 mod marks;
 mod noise;
 mod pose;
 mod shape;
 mod surface;
 
+pub use self::layering::{DEEPEST, Sample};
 pub use self::marks::{GrooveEnd, Mark, Marks};
-pub use self::pose::Pose;
-pub use self::shape::Sample;
+pub use self::pose::{JOINED_PIECES, Pose};
 pub use self::surface::Relief;

@@ -6,6 +6,10 @@ use crate::gpu_layout::shader_struct;
 
 pub const ROUND_START: u32 = 1;
 pub const ROUND_END: u32 = 2;
+pub const JOINED_PIECES: u32 = 8;
+/// The link of stamps and hard prints, which are all one mark, whatever their nodes.
+pub const UNORDERED: u32 = 1;
+pub const FIRST_PIECE: u32 = 16;
 
 shader_struct! {
     /// All of a mark but its place. Its vectors are seen from above.
@@ -30,6 +34,7 @@ shader_struct! {
         pub seed: u32,
         /// Which ends of a groove have no neighbour.
         pub ends: u32,
-        pub padding: u32,
+        /// Marks of one node whose links are within [`JOINED_PIECES`] are one mark where they meet. 0 joins none.
+        pub link: u32,
     }
 }

@@ -1,43 +1,33 @@
 //! The one function from a place to its press, its rim and its paint. `relief.wgsl` is its twin, and a test holds the
 //! two together. The twin can also blur it, for distant ground.
 
-use glam::{FloatExt, IVec2, Vec2, Vec3};
+use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4};
 
 use super::noise::{chance, crumb, noise, smoothstep};
 use super::pose::{Pose, ROUND_END, ROUND_START};
 use crate::world::feet::{FOOT, GROOVE, Imprint, Recipe, STAMP};
 
 const DRAGGED: u32 = GROOVE + 4;
-/// A press this deep flattens any rim.
-const FLATTENING: f32 = 0.01;
+/// In metres, of a groove's pieces. A game rounds their places by up to a millimetre, far from its origin.
+pub const OVERLAP: f32 = 0.0015;
+/// Of a mark's depth: how deep its smooth hollow counts for the marks on top of it.
+pub const BED: f32 = 0.9;
 
+/// What one mark does at one place.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sample {
+pub struct Touch {
     pub press: f32,
     pub rim: f32,
-    /// The share of the ground's own colour that goes, and the colour that comes.
-    pub cover: Vec3,
-    pub paint: Vec3,
-}
-
-impl Sample {
-    /// Needs no order.
-    pub fn merged(self, other: Self) -> Self {
-        Self {
-            press: self.press.max(other.press),
-            rim: self.rim.max(other.rim),
-            cover: self.cover.max(other.cover),
-            paint: self.paint.max(other.paint),
-        }
-    }
-
-    pub fn height(self) -> f32 {
-        self.rim * (1.0 - self.press / FLATTENING).max(0.0) - self.press
-    }
-
-    pub fn painted(self, albedo: Vec3) -> Vec3 {
-        albedo * (1.0 - self.cover) + self.paint
-    }
+    /// How deep its smooth hollow is here, and how deep it goes anywhere.
+    pub bed: f32,
+    pub depth: f32,
+    /// From 0 to 1: how far within its walls the place is.
+    pub inside: f32,
+    /// The share of the ground's colour that pressing takes.
+    pub dark: Vec3,
+    /// Its colour times its share, and that share.
+    pub tint: Vec4,
+    pub gloss: f32,
 }
 
 /// A foot or a wheel at one place, before the medium has its say.
@@ -50,6 +40,7 @@ struct Sole {
     ridge: f32,
     /// Shares of the depth.
     floor: f32,
+    bed: f32,
     scuff: f32,
     /// Multiplies the rim.
     heap: f32,
@@ -69,7 +60,8 @@ impl Recipe {
 
     /// The widths of the wall and of the rim. In deep ground they grow, so that neither is ever sheer.
     fn widths(&self, pose: &Pose) -> Vec2 {
-        (Vec2::new(self.wall, self.rim_width) * self.smallness(pose)).max(Vec2::new(0.15, 2.6 * self.rim) * pose.depth)
+        let least = if self.is_sheer == 1 { Vec2::ZERO } else { Vec2::new(0.15, 2.6 * self.rim) * pose.depth };
+        (Vec2::new(self.wall, self.rim_width) * self.smallness(pose)).max(least)
     }
 
     /// How far outside the sole anything changes.
@@ -105,9 +97,10 @@ fn foot(recipe: &Recipe, pose: &Pose, local: Vec2, distances: Vec2) -> Sole {
     let behind = (from_centre.y - 0.6 * recipe.half.y) / (recipe.scuff_end(pose) - 0.6 * recipe.half.y);
     let aside = from_centre.x / recipe.half.x - 0.7 * luck.w * behind;
     let ramp = smoothstep(0.0, 0.1, behind) * (1.0 - smoothstep(0.1, 1.0, behind));
-    Sole {
+    let sole = Sole {
         at: local * pose.scale,
         hollow: distances.x,
+        bed: BED,
         ridge: smoothstep(-edge, edge, distances.y)
             * smoothstep(
                 0.0,
@@ -122,7 +115,8 @@ fn foot(recipe: &Recipe, pose: &Pose, local: Vec2, distances: Vec2) -> Sole {
         },
         heap: 0.85 + (0.15 + 0.08 * hurry) * toe + 0.6 * luck.y * unit.x,
         share: 0.0,
-    }
+    };
+    if recipe.is_sheer == 1 { Sole { hollow: distances.y, ridge: 0.0, floor: 1.0, ..sole } } else { sole }
 }
 
 /// `across` runs from -1 to 1.
@@ -147,7 +141,7 @@ fn tread(recipe: &Recipe, across: f32, along: f32, seed: u32) -> f32 {
 fn groove(recipe: &Recipe, pose: &Pose, offset: Vec2) -> Option<Sole> {
     let [first, last] = pose.axes;
     let (passed, left) = (offset.dot(first), (pose.run - offset).dot(last));
-    if (passed < -1e-4 && pose.ends & ROUND_START == 0) || (left < -1e-4 && pose.ends & ROUND_END == 0) {
+    if (passed < -OVERLAP && pose.ends & ROUND_START == 0) || (left < -OVERLAP && pose.ends & ROUND_END == 0) {
         return None;
     }
     let (share, length) = ((passed / (passed + left).max(1e-6)).clamp(0.0, 1.0), pose.run.length());
@@ -159,22 +153,29 @@ fn groove(recipe: &Recipe, pose: &Pose, offset: Vec2) -> Option<Sole> {
     let is_dragged = recipe.kind == DRAGGED;
     let half = recipe.half.x * if is_dragged { 1.0 + 0.08 * slow.y } else { 1.0 };
     let unit = (across / half).clamp(-1.0, 1.0);
+    let bowl = 1.0 - unit * unit * if is_dragged { 0.5 } else { 0.08 };
     Some(Sole {
+        bed: BED * bowl,
         at: Vec2::new(across, along),
         hollow: Vec2::new(across, beyond).length() - half,
         ridge: tread(recipe, unit, along, pose.seed),
-        floor: (0.94 + 0.06 * slow.x).min(1.0) * (1.0 - unit * unit * if is_dragged { 0.5 } else { 0.08 }),
+        floor: (0.94 + 0.06 * slow.x).min(1.0) * bowl,
         scuff: 0.0,
         heap: 0.85,
         share,
     })
 }
 
-fn coloured(recipe: &Recipe, press: f32, rim: f32, damp: f32, tint: f32) -> Sample {
-    Sample { press, rim, cover: 1.0 - Vec3::ONE.lerp(recipe.shade, damp) * (1.0 - tint), paint: recipe.tint * tint }
+fn coloured(recipe: &Recipe, damp: f32, tint: f32, is_flat: bool) -> Touch {
+    Touch {
+        dark: (1.0 - recipe.shade) * damp,
+        tint: recipe.tint.extend(1.0) * tint,
+        gloss: recipe.gloss * if is_flat { tint } else { damp },
+        ..Touch::default()
+    }
 }
 
-fn in_medium(recipe: &Recipe, pose: &Pose, sole: &Sole) -> Sample {
+fn in_medium(recipe: &Recipe, pose: &Pose, sole: &Sole) -> Touch {
     let (age, stain) = (pose.age.x.lerp(pose.age.y, sole.share), pose.tint.x.lerp(pose.tint.y, sole.share));
     let (small, widths, fresh) = (recipe.smallness(pose), recipe.widths(pose), 1.0 - age);
     let (wall, is_flat) = (widths.x * (1.0 + 2.0 * age), pose.depth == 0.0);
@@ -217,34 +218,45 @@ fn in_medium(recipe: &Recipe, pose: &Pose, sole: &Sole) -> Sample {
     let soaked = (inside * (1.0 - bare) * (1.0 - worn)).max(smoothstep(0.1, 0.5, loose));
     let damp =
         (inside * (1.0 - 0.4 * bare)).max(0.6 * sole.scuff * recipe.scuff).max(bump * recipe.gloss) * (1.0 - 0.6 * age);
-    coloured(recipe, depth * press, depth * rim, damp, stain * soaked)
+    Touch {
+        press: depth * press,
+        rim: depth * rim,
+        bed: depth * sole.bed * (1.0 - smoothstep(-0.4 * wall, 0.6 * wall, sole.hollow)),
+        depth: depth * (1.0 + 0.25 * (pose.pace - 1.0).clamp(0.0, 2.0)),
+        inside: if is_flat { 0.0 } else { inside },
+        ..coloured(recipe, damp, stain * soaked, is_flat)
+    }
+}
+
+fn stamp(recipe: &Recipe, pose: &Pose, heights: Vec2) -> Touch {
+    let height = heights.x.lerp(heights.y, pose.age.x);
+    let depth = pose.depth * (1.0 - 0.55 * pose.age.x);
+    let inside = smoothstep(0.02, 0.3, -height);
+    let press = depth * (-height).max(0.0);
+    Touch {
+        press,
+        rim: depth * recipe.rim * height.max(0.0),
+        bed: BED * press,
+        depth,
+        ..coloured(recipe, inside * (1.0 - 0.6 * pose.age.x), pose.tint.x * inside, pose.depth == 0.0)
+    }
 }
 
 impl Imprint {
-    /// At an offset from a mark's origin, seen from above.
-    pub fn sample(&self, pose: &Pose, offset: Vec2) -> Sample {
+    /// At an offset from a mark's origin, seen from above. `None` where that is out of its way.
+    pub fn touch(&self, pose: &Pose, offset: Vec2) -> Option<Touch> {
         let recipe = &self.recipe;
         let sole = match &self.field {
-            None => groove(recipe, pose, offset),
+            None => groove(recipe, pose, offset)?,
             Some(field) => {
                 let local = pose.axes[0] * offset.x + pose.axes[1] * offset.y;
                 let (value, outside) = field.at(local);
                 if recipe.kind == STAMP {
-                    let (age, height) = (pose.age.x, value.x.lerp(value.y, pose.age.x));
-                    let (depth, inside) = (pose.depth * (1.0 - 0.55 * age), smoothstep(0.02, 0.3, -height));
-                    let rim = depth * recipe.rim * height.max(0.0);
-                    return coloured(
-                        recipe,
-                        depth * (-height).max(0.0),
-                        rim,
-                        inside * (1.0 - 0.6 * age),
-                        pose.tint.x * inside,
-                    );
+                    return Some(stamp(recipe, pose, value));
                 }
-                Some(foot(recipe, pose, local, (value + outside) * pose.scale))
+                foot(recipe, pose, local, (value + outside) * pose.scale)
             }
         };
-        let is_near = |sole: &Sole| sole.hollow < recipe.margin(pose) || sole.scuff > 0.0;
-        sole.filter(is_near).map_or_else(Sample::default, |sole| in_medium(recipe, pose, &sole))
+        (sole.hollow < recipe.margin(pose) || sole.scuff > 0.0).then(|| in_medium(recipe, pose, &sole))
     }
 }

@@ -1,6 +1,7 @@
 mod edits;
 mod gaits;
 mod reliefs;
+mod trodden;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use crate::import::Library;
 use crate::world::relief::Relief;
 
 fn relief(world: &World) -> Relief<'_> {
-    Relief::new(world.marks().map(|(_, marks)| &**marks))
+    world.relief(world.marks())
 }
 
 fn on_floor(kind: &str) -> World {
@@ -21,7 +21,7 @@ fn heights(world: &World, z: f64) -> Vec<f32> {
     let (relief, place) = (relief(world), |index: i32| {
         DVec3::new(f64::from(index % 200 - 100), 0.0, f64::from(index / 200 - 300)) * 0.002
     });
-    (0..200 * 600).map(|index| relief.at(place(index) + DVec3::Z * z).height()).collect()
+    (0..200 * 600).map(|index| relief.at(place(index) + DVec3::Z * z).height).collect()
 }
 
 fn deepest(heights: &[f32]) -> f32 {
@@ -67,10 +67,12 @@ fn nothing_changes_outside_a_marks_corners_or_past_its_extremes() {
             let ([a, b, c, d], extremes) = (mark.corners(imprint, 0.0), imprint.recipe.extremes(&mark.pose));
             for (from, to) in [(a, b), (b, d), (d, c), (c, a), (a, d), (b, c)] {
                 let is_side = from + to != a + d && from + to != b + c;
-                for sample in (0..50).map(|_| imprint.sample(&mark.pose, from.lerp(to, rng.f32()))) {
+                for sample in (0..50).filter_map(|_| imprint.touch(&mark.pose, from.lerp(to, rng.f32()))) {
                     assert!(sample.rim <= extremes.x && sample.press <= extremes.y, "case {case}: {sample:?}");
                     assert!(
-                        !is_side || (sample.height().abs() < 2e-4 && sample.cover.max_element() < 0.02),
+                        !is_side
+                            || (sample.press.max(sample.rim) < 2e-4
+                                && sample.dark.max_element() + sample.tint.w < 0.02),
                         "case {case}: {sample:?}"
                     );
                 }
@@ -98,7 +100,7 @@ fn a_faster_foot_digs_deeper_at_the_toe_and_scuffs_further_and_no_two_are_alike(
 #[test]
 fn a_print_reaches_only_ground_within_its_height() {
     let world = on_floor(r#"Hole(prefab: "boot", medium: "mud")"#);
-    let pressed = [-0.11, -0.09, 0.09, 0.11].map(|y| relief(&world).at(DVec3::new(0.0, y, 0.1)).height() < -0.01);
+    let pressed = [-0.11, -0.09, 0.09, 0.11].map(|y| relief(&world).at(DVec3::new(0.0, y, 0.1)).height < -0.01);
     assert_eq!(pressed, [false, true, true, false]);
 }
 
@@ -115,7 +117,9 @@ fn lanes_lie_to_the_right_and_a_rear_axle_cuts_the_corner() {
     let world = on_floor(&format!("Track(lanes: [0, 0.5], wheelbase: 2, {RING})"));
     let rear = 12.0_f64.sqrt();
     assert_eq!(world.tracks[0].grooves.len(), 4);
-    for (groove, radius) in world.tracks[0].grooves.iter().zip([4.0, 3.5, rear, rear - 0.5]) {
+    for (groove, radius) in
+        world.tracks[0].grooves.iter().map(|groove| &groove.points).zip([4.0, 3.5, rear, rear - 0.5])
+    {
         assert!(groove.iter().all(|point| (point.xz().length() - radius).abs() < 0.01), "{radius}: {}", groove[0]);
     }
 }
@@ -126,17 +130,15 @@ fn a_groove_has_no_seams_round_a_bend_or_a_corner() {
     for radius in [3.88, 4.0, 4.09, 4.14] {
         let (relief, way) = (relief(&world), |step: u32| DVec2::from_angle(0.01 + f64::from(step) * 0.00025) * radius);
         let heights =
-            Vec::from_iter((0..25_000).map(|step| relief.at(DVec3::new(way(step).x, 0.0, way(step).y)).height()));
+            Vec::from_iter((0..25_000).map(|step| relief.at(DVec3::new(way(step).x, 0.0, way(step).y)).height));
         assert!(heights.iter().any(|height| *height != 0.0));
         assert!(heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.0012), "at {radius}");
     }
     let world = on_floor(
         "Track(lanes: [-0.3, 0.3], anchors: [(position: (-2, 0, 0)), (position: (0, 0, 0)), (position: (0, 0, 2))])",
     );
-    for ends in world.tracks[0].grooves.iter().flat_map(|groove| groove.windows(2)) {
-        assert!(
-            (0..10).all(|tenth| relief(&world).at(ends[0].lerp(ends[1], f64::from(tenth) / 10.0)).height() < -0.02)
-        );
+    for ends in world.tracks[0].grooves.iter().flat_map(|groove| groove.points.windows(2)) {
+        assert!((0..10).all(|tenth| relief(&world).at(ends[0].lerp(ends[1], f64::from(tenth) / 10.0)).height < -0.02));
     }
 }
 
@@ -169,7 +171,7 @@ fn wheels_keep_their_distance_from_the_path_round_any_corner() {
         let world = on_floor(&format!("Track(lanes: [-0.7, 0.7], closed: {closed}, anchors: [{anchors}])"));
         let path =
             Vec::from_iter(points.iter().chain(&points[..usize::from(closed)]).map(|&(x, z)| DVec3::new(x, 0.0, z)));
-        for pair in world.tracks[0].grooves.iter().flat_map(|groove| groove.windows(2)) {
+        for pair in world.tracks[0].grooves.iter().flat_map(|groove| groove.points.windows(2)) {
             let middle = pair[0].midpoint(pair[1]);
             let to_leg =
                 |leg: &[DVec3]| crate::geometry::cast::nearest_on_segment(middle, leg[0], leg[1]).distance(middle);
@@ -177,7 +179,12 @@ fn wheels_keep_their_distance_from_the_path_round_any_corner() {
             assert!((distance - 0.7).abs() < 0.02, "{points:?}: {middle} is {distance} m away");
         }
         assert!(
-            !closed || world.tracks[0].grooves.iter().all(|groove| groove[0].distance(groove[groove.len() - 1]) < 1e-3)
+            !closed
+                || world.tracks[0]
+                    .grooves
+                    .iter()
+                    .map(|groove| &groove.points)
+                    .all(|groove| groove[0].distance(groove[groove.len() - 1]) < 1e-3)
         );
     }
 }
@@ -206,7 +213,7 @@ fn an_upright_print_on_a_slope_keeps_its_heel_and_its_toe() {
             let height = print.world_from_prefab().inverse().transform_point3(ground).y;
             let is_cut = (-prefab.depth * f64::from(print.depth)..prefab.height).contains(&height);
             assert!(
-                if medium.is_empty() { is_cut } else { relief(&world).at(ground).height() < -0.01 },
+                if medium.is_empty() { is_cut } else { relief(&world).at(ground).height < -0.01 },
                 "{medium} {ground}"
             );
         }

@@ -6,6 +6,8 @@ use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 
 use super::pacing::Pacing;
+use super::prints::Print;
+use super::soils::{Soil, Soils};
 use super::stretch::Stretch;
 use super::stride::{Ending, Stride};
 use crate::geometry::{Bounds, Cubic, Curve, Segment};
@@ -20,19 +22,27 @@ pub struct Inputs {
     pub ground: Arc<Solids>,
     /// For the front and the hind feet; `None` while a prefab's file is missing.
     pub cutters: [Option<Arc<Cutter>>; 2],
-    /// Likewise; `None` for hard prints with no tint.
-    pub imprints: [Option<Arc<Imprint>>; 2],
+    pub soils: Soils,
 }
 
 impl Inputs {
+    pub fn soil(&self, print: &Print) -> &Soil {
+        &self.soils.list[print.soil as usize]
+    }
+
+    pub fn imprint(&self, print: &Print) -> Option<&Arc<Imprint>> {
+        self.soil(print).imprints[usize::from(print.hind)].as_ref()
+    }
+
     pub fn is_hard(&self, hind: bool) -> bool {
-        self.imprints[usize::from(hind)].as_ref().is_none_or(|imprint| !imprint.is_soft)
+        let is_hard = |soil: &Soil| soil.imprints[usize::from(hind)].as_ref().is_none_or(|imprint| !imprint.is_soft);
+        self.soils.list.first().is_some_and(is_hard)
     }
 
     /// A fade spreads over the whole length, so with one, every print depends on every anchor.
     pub(super) fn fades(&self) -> bool {
         let Trail { depth_fade, age, age_end, .. } = self.trail;
-        let tints = self.imprints.iter().flatten().map(|imprint| imprint.fade);
+        let tints = self.soils.imprints().map(|imprint| imprint.fade);
         tints.chain([depth_fade, (age, age_end.unwrap_or(age))]).any(|(first, last)| first != last)
     }
 
@@ -51,12 +61,10 @@ impl Inputs {
     /// Whether the same sample gives the same print under both.
     pub(super) fn places_like(&self, other: &Self) -> bool {
         let settings = |trail: &Trail| Trail { anchors: Anchors::new(), ..trail.clone() };
-        let keys =
-            |inputs: &Self| inputs.imprints.each_ref().map(|imprint| imprint.as_ref().map(|imprint| imprint.key));
         let outlines =
             |inputs: &Self| inputs.cutters.each_ref().map(|cutter| cutter.as_ref().map(|cutter| cutter.revision));
         Arc::ptr_eq(&self.ground, &other.ground)
-            && keys(self) == keys(other)
+            && self.soils == other.soils
             && (!self.trail.settle || outlines(self) == outlines(other))
             && self.soles() == other.soles()
             && settings(&self.trail) == settings(&other.trail)

@@ -1,13 +1,13 @@
 //! From a sample on the curve to a print on the ground.
 
 use std::collections::HashMap;
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use super::inputs::Inputs;
 use super::prints::{Batch, Miss, MissReason, Print, Side};
+use super::soils::Load;
 use super::stretch::Stretch;
 use crate::geometry::cast::Hit;
 use crate::geometry::{Bounds, Revision};
@@ -21,6 +21,9 @@ const SETTLING_STEP: f64 = 0.005;
 
 /// In widths of a sole: the least from the middle of one standing foot to that of the other.
 const STANDING_STANCE: f64 = 1.1;
+
+/// Until it is known what a foot carries.
+const NO_SOIL: u32 = u32::MAX;
 
 /// Which print of a stretch.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,10 +69,43 @@ fn mix(state: u64) -> u64 {
     z ^ (z >> 31)
 }
 
+/// A run of samples that have met the ground, or missed it.
+pub struct Landing {
+    prints: Vec<Print>,
+    misses: Vec<Miss>,
+    borrows_heading: bool,
+}
+
+impl Landing {
+    /// Makes stains of the prints on ground with no medium, and drops those of clean feet. `first` numbers the
+    /// stretch's first step within the whole trail.
+    pub fn carry(&mut self, load: &mut Load, first: usize) {
+        self.prints.retain_mut(|print| {
+            let step = (first + print.step as usize) as f64;
+            if print.soil != NO_SOIL {
+                // The next step leaves all of it.
+                load.take_up(print.soil as usize, step + 1.0);
+                return true;
+            }
+            let Some((soil, share)) = load.stain(step) else { return false };
+            print.soil = soil as u32;
+            print.wear.tint = share;
+            true
+        });
+    }
+}
+
 impl Placer<'_> {
-    pub fn batch(&self, steps: Range<usize>) -> Batch {
-        let (Inputs { trail, ground, imprints, .. }, Stretch { curve, .. }) = (self.inputs, self.stretch);
-        let feet: &[bool] = if trail.gait == Gait::Quadruped { &[false, true] } else { &[false] };
+    fn feet(&self) -> &'static [bool] {
+        if self.inputs.trail.gait == Gait::Quadruped { &[false, true] } else { &[false] }
+    }
+
+    /// That of one of the stretch's batches.
+    pub fn landing(&self, batch: usize) -> Landing {
+        let Inputs { trail, ground, .. } = self.inputs;
+        let Stretch { curve, stride, .. } = self.stretch;
+        let steps = batch * Batch::SAMPLES..stride.count.min((batch + 1) * Batch::SAMPLES);
+        let feet = self.feet();
         let (mut prints, mut misses) = (Vec::with_capacity(steps.len() * feet.len()), Vec::new());
         let mut segment = curve.segment_at(self.stretch.distance(steps.start));
         let least_upright = trail.max_slope.to_radians().cos() - 1e-7;
@@ -105,6 +141,11 @@ impl Placer<'_> {
                 Some(hit) => prints.push(self.land(aim, hit)),
             }
         }
+        Landing { prints, misses, borrows_heading }
+    }
+
+    pub fn batch(&self, Landing { prints, misses, borrows_heading }: Landing) -> Batch {
+        let feet = self.feet();
         let of_foot = |foot: usize| prints.iter().filter(move |print| usize::from(print.hind) == foot);
         let instances = [0, 1].map(|foot| {
             let mut instances = Vec::new();
@@ -114,7 +155,14 @@ impl Placer<'_> {
             }
             instances
         });
-        let marks = [0, 1].map(|foot| self.marks(imprints[foot].as_ref()?, of_foot(foot)));
+        let mut marks = Vec::new();
+        for (place, soil) in (0..).zip(&self.inputs.soils.list) {
+            for (foot, imprint) in soil.imprints.iter().enumerate() {
+                let Some(imprint) = imprint else { continue };
+                let own = of_foot(foot).filter(|print| print.soil == place);
+                marks.extend(Marks::lists(imprint, &Vec::from_iter(own.filter_map(|print| self.mark(imprint, print)))));
+            }
+        }
         let (scale, depth) = prints
             .iter()
             .fold((0.0_f32, 1.0_f32), |(scale, depth), print| (scale.max(print.scale), depth.max(print.depth)));
@@ -136,13 +184,12 @@ impl Placer<'_> {
         }
     }
 
-    fn marks<'p>(&self, imprint: &Arc<Imprint>, prints: impl Iterator<Item = &'p Print>) -> Option<Arc<Marks>> {
-        let mark = |print @ &Print { step, hind, beside, .. }: &Print| {
-            let seed = self.key(Footfall { step, hind, beside }) as u32;
-            let mark = Mark::print(imprint, &print.world_from_prefab(), (print.depth, print.pace), print.wear, seed)?;
-            Some(if print.slope == Vec2::ZERO { mark } else { mark.on_slope(imprint, print.slope) })
-        };
-        Marks::new(imprint, prints.filter_map(mark).collect())
+    fn mark(&self, imprint: &Imprint, print @ &Print { step, hind, beside, .. }: &Print) -> Option<Mark> {
+        let seed = self.key(Footfall { step, hind, beside }) as u32;
+        let mark = Mark::print(imprint, &print.world_from_prefab(), (print.depth, print.pace), print.wear, seed)?;
+        let turn = u64::from(self.number) << 32 | u64::from(step) << 2 | u64::from(beside) << 1 | u64::from(hind);
+        let mark = mark.in_turn(print.wear.age, turn);
+        Some(if print.slope == Vec2::ZERO { mark } else { mark.on_slope(imprint, print.slope) })
     }
 
     fn is_stop(&self, step: u32) -> bool {
@@ -241,7 +288,8 @@ impl Placer<'_> {
         let depth = (first + (last - first) * share) * (1.0 + chance[4] * trail.jitter.depth) * (1.0 - limp);
         // A foot that stands has no hurry, and one that is dragged scuffs as a fast one does.
         let pace = if self.is_stop(foot.step) { 0.5 } else { self.stretch.pacing.pace(distance) + 4.0 * limp };
-        let fade = self.inputs.imprints[which].as_ref().map_or((0.0, 0.0), |imprint| imprint.fade);
+        let soil = self.inputs.soils.on(hit.surface);
+        let fade = soil.map_or((0.0, 0.0), |soil| self.inputs.soils.list[soil].fade());
         let print = Print {
             slope: Vec2::ZERO,
             tallness: 1.0,
@@ -257,6 +305,7 @@ impl Placer<'_> {
             depth: depth.max(1e-3) as f32,
             pace: pace as f32,
             wear: Wear::at(share, (trail.age, trail.age_end), fade),
+            soil: soil.map_or(NO_SOIL, |soil| soil as u32),
         };
         if trail.align == Align::Up { self.upright_on_slope(print, hit.normal) } else { print }
     }

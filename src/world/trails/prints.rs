@@ -42,6 +42,8 @@ pub struct Print {
     pub slope: Vec2,
     pub pace: f32,
     pub wear: Wear,
+    /// A place in its trail's soils.
+    pub soil: u32,
 }
 
 /// A hole as the GPU takes it.
@@ -118,8 +120,8 @@ pub struct Batch {
     pub prints: Vec<Print>,
     /// The hard prints of the front feet, then of the hind feet.
     pub instances: [Vec<Instance>; 2],
-    /// Likewise their reliefs.
-    pub marks: [Option<Arc<Marks>>; 2],
+    /// Their reliefs, by soil and foot.
+    pub marks: Vec<Arc<Marks>>,
     pub misses: Vec<Miss>,
     pub bounds: Bounds,
     /// The largest `scale` of its prints.

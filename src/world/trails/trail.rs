@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::inputs::Inputs;
-use super::placer::{Footfall, Placer};
+use super::placer::{Footfall, Landing, Placer};
 use super::prints::{Batch, Miss, MissReason, Print};
+use super::soils::Load;
 use super::stretch::Stretch;
 use crate::geometry::{Bounds, Segment};
 use crate::scene::{Measure, Trail, Tweak};
@@ -21,6 +22,42 @@ pub struct PlacedTrail {
     pub bounds: Bounds,
     pub prints: usize,
     pub samples: usize,
+}
+
+fn numbers(placer: &Placer) -> impl IndexedParallelIterator<Item = usize> {
+    (0..placer.stretch.stride.count.div_ceil(Batch::SAMPLES)).into_par_iter().with_max_len(4)
+}
+
+/// Each stretch's batches, with those of `old` that still hold.
+fn keeping(placers: &[Placer], old: Option<&PlacedTrail>) -> Vec<Vec<Arc<Batch>>> {
+    let batches = |(index, placer): (usize, &Placer)| {
+        let before = old.and_then(|old| old.stretches.get(index));
+        let kept = before.map_or(&[][..], |before| before.batches_valid_for(placer.stretch));
+        let batch = |number: usize| match kept.get(number) {
+            Some(batch) if !batch.borrows_heading => batch.clone(),
+            _ => Arc::new(placer.batch(placer.landing(number))),
+        };
+        numbers(placer).map(batch).collect()
+    };
+    placers.par_iter().enumerate().map(batches).collect()
+}
+
+/// The same where feet carry the ground along, so that each print depends on those before it.
+fn carrying(placers: &[Placer], carry: f64) -> Vec<Vec<Arc<Batch>>> {
+    let land = |placer: &Placer| numbers(placer).map(|number| placer.landing(number)).collect();
+    let mut landings: Vec<Vec<Landing>> = placers.par_iter().map(land).collect();
+    let mut load = Load::new(carry);
+    let mut first_step = 0;
+    for (placer, landings) in placers.iter().zip(&mut landings) {
+        for landing in landings {
+            landing.carry(&mut load, first_step);
+        }
+        first_step += placer.stretch.stride.count;
+    }
+    let batches = |(placer, landings): (&Placer, Vec<Landing>)| {
+        landings.into_par_iter().map(|landing| Arc::new(placer.batch(landing))).collect()
+    };
+    placers.par_iter().zip(landings).map(batches).collect()
 }
 
 impl PlacedTrail {
@@ -48,7 +85,10 @@ impl PlacedTrail {
         let lands_in = |batch: &Arc<Batch>| {
             batch.bounds.intersects(column) || batch.misses.iter().any(|miss| column.distance_to(miss.position) == 0.0)
         };
-        self.batches().any(lands_in) || (measure == Measure::Ground && self.segments().any(is_draped_over))
+        // Where clean feet leave no print, nothing records where they fell.
+        self.inputs.soils.follows_ground
+            || self.batches().any(lands_in)
+            || (measure == Measure::Ground && self.segments().any(is_draped_over))
     }
 
     pub fn is_placed(&self) -> bool {
@@ -61,19 +101,17 @@ impl PlacedTrail {
         let keyed =
             |tweak @ &Tweak { stretch, step, hind, beside, .. }| ((stretch, Footfall { step, hind, beside }), *tweak);
         let (tweaks, length) = (trail.tweaks.iter().map(keyed).collect(), self.length.max(f64::MIN_POSITIVE));
-        self.stretches.par_iter_mut().enumerate().for_each(|(index, stretch)| {
-            let Stretch { start, curve, stride, .. } = &*stretch;
+        let placer = |index: usize| {
+            let stretch @ Stretch { start, curve, .. } = &self.stretches[index];
             let span = (start / length, (start + curve.length()) / length);
-            let placer = Placer { inputs: &self.inputs, tweaks: &tweaks, number: index as u32, stretch, span };
-            let kept =
-                old.and_then(|old| old.stretches.get(index)).map_or(&[][..], |old| old.batches_valid_for(stretch));
-            let batch = |number: usize| match kept.get(number) {
-                Some(batch) if !batch.borrows_heading => batch.clone(),
-                _ => Arc::new(placer.batch(number * Batch::SAMPLES..stride.count.min((number + 1) * Batch::SAMPLES))),
-            };
-            stretch.batches =
-                (0..stride.count.div_ceil(Batch::SAMPLES)).into_par_iter().with_max_len(4).map(batch).collect();
-        });
+            Placer { inputs: &self.inputs, tweaks: &tweaks, number: index as u32, stretch, span }
+        };
+        let placers = Vec::from_iter((0..self.stretches.len()).map(placer));
+        let batches =
+            if self.inputs.soils.follows_ground { carrying(&placers, trail.carry) } else { keeping(&placers, old) };
+        for (stretch, batches) in self.stretches.iter_mut().zip(batches) {
+            stretch.batches = batches;
+        }
         self.bounds = self.batches().map(|batch| batch.bounds).collect();
         self.prints = self.batches().map(|batch| batch.prints.len()).sum();
     }

@@ -1,11 +1,13 @@
 //! Things about trails, tracks and holes that are probably not meant.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 
 use super::hole::PlacedHole;
 use super::prints::{MissReason, Print};
-use super::track::PlacedTrack;
+use super::track::{Groove, PlacedTrack};
 use super::trail::PlacedTrail;
 use crate::world::feet::{Cutter, Form, Imprint};
 use crate::world::ground::Solids;
@@ -26,16 +28,20 @@ pub fn of_hole(hole: &PlacedHole, medium: Option<&str>, ground: &Solids) -> Vec<
     if hole.cutter.is_empty() {
         warnings.push(format!("its prefab \"{}\" has no area", hole.cutter.name));
     }
-    if goes_through(ground, &hole.cutter, &hole.world_from_prefab, sink(&hole.cutter, hole.imprint.as_deref())) {
+    if goes_through(ground, &hole.cutter, &hole.world_from_prefab, sink(&hole.cutter, hole.imprint().map(Arc::as_ref)))
+    {
         warnings.push(format!("it is deeper than the ground is thick, {THROUGH}"));
     }
-    if hole.instance.is_none() && hole.marks.is_none() {
+    if hole.soil.is_none() {
+        warnings.push(format!("it {NO_MEDIUM}"));
+    } else if hole.instance.is_none() && hole.marks.is_none() {
         warnings.push("a soft print presses only ground that faces upwards, and this one does not".to_owned());
     }
     warnings.extend(mesh_warning(&hole.cutter, medium));
     warnings
 }
 
+const NO_MEDIUM: &str = "leaves no print, since it takes its medium from ground that has none; set `medium` on that";
 const THROUGH: &str = "so a carved export goes right through; lessen the `depth`";
 
 /// Whether a line goes into the ground and out of it again.
@@ -55,9 +61,11 @@ fn goes_through(ground: &Solids, cutter: &Cutter, world_from_prefab: &DAffine3, 
 }
 
 fn groove_depth_warning(track: &PlacedTrack) -> Option<String> {
-    let depth = f64::from(track.imprint.depth);
-    let is_too_deep = |&point: &DVec3| pierces(&track.ground, point + DVec3::Y * 1e-3, point - DVec3::Y * depth);
-    let is_anywhere = track.grooves.par_iter().any(|groove| groove.iter().any(is_too_deep));
+    let is_too_deep = |groove: &Groove| {
+        let depth = track.soils.list[groove.soil].imprints[0].as_ref().map_or(0.0, |imprint| f64::from(imprint.depth));
+        groove.points.iter().any(|&point| pierces(&track.ground, point + DVec3::Y * 1e-3, point - DVec3::Y * depth))
+    };
+    let is_anywhere = track.grooves.par_iter().any(is_too_deep);
     is_anywhere.then(|| format!("this track is deeper than the ground is thick, {THROUGH}"))
 }
 
@@ -76,6 +84,8 @@ fn track_warning(track: &PlacedTrack) -> Option<String> {
         Some("this track needs at least two anchors".to_owned())
     } else if track.ground.list.is_empty() {
         Some("this track has no ground to land on; set `ground` on an object".to_owned())
+    } else if track.soils.follows_ground && track.grooves.is_empty() && track.missed < 1.0 {
+        Some(format!("this track {NO_MEDIUM}"))
     } else {
         (track.missed > 0.0)
             .then(|| format!("{}% of it has no ground within `above` and `below`", (track.missed * 100.0).ceil()))
@@ -85,8 +95,7 @@ fn track_warning(track: &PlacedTrack) -> Option<String> {
 fn depth_warning(trail: &PlacedTrail) -> Option<String> {
     let is_too_deep = |print: &&Print| {
         trail.cutter(print.hind).is_some_and(|cutter| {
-            let depth =
-                f64::from(print.depth) * sink(cutter, trail.inputs.imprints[usize::from(print.hind)].as_deref());
+            let depth = f64::from(print.depth) * sink(cutter, trail.inputs.imprint(print).map(Arc::as_ref));
             goes_through(&trail.inputs.ground, cutter, &print.world_from_prefab(), depth)
         })
     };
@@ -112,6 +121,9 @@ fn trail_warnings(trail: &PlacedTrail) -> Vec<String> {
     let (all, steep) = trail
         .misses()
         .fold((0, 0), |(all, steep), (_, miss)| (all + 1, steep + usize::from(miss.reason != MissReason::NoGround)));
+    if trail.inputs.soils.follows_ground && trail.prints == 0 && all < trail.samples {
+        return vec![format!("this trail {NO_MEDIUM}")];
+    }
     let counts = [(all - steep, "no ground within `above` and `below`"), (steep, "ground steeper than `max_slope`")];
     let words = |(count, cause)| format!("{count} {} missed: {cause}", if count == 1 { "sample" } else { "samples" });
     counts.into_iter().filter(|(count, _)| *count > 0).map(words).collect()

@@ -24,6 +24,13 @@ pub struct Axle {
     pub share: f64,
 }
 
+impl Axle {
+    pub fn halfway_to(&self, other: &Self) -> Self {
+        let heading = (self.heading + other.heading).normalize_or(self.heading);
+        Self { point: self.point.midpoint(other.point), heading, share: self.share.midpoint(other.share) }
+    }
+}
+
 pub fn front_axle(curve: &Curve, is_closed: bool) -> Vec<Axle> {
     let length = curve.length();
     let at = |distance: f64| {

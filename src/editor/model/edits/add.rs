@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3};
 
 use crate::editor::model::document::starter_ground;
+use crate::editor::model::media;
 use crate::editor::model::workspace::Workspace;
 use crate::geometry::cast::Hit;
 use crate::scene::{Camera, Color, Hole, Kind, Node, Object, Scene, Shape};
@@ -26,6 +27,7 @@ pub fn add(workspace: &mut Workspace, node: Node) {
 /// The same, in one step with `prepare`.
 pub(super) fn add_after(workspace: &mut Workspace, mut node: Node, prepare: impl FnOnce(&mut Scene)) {
     let parent = workspace.entered.clone();
+    media::fit(&mut node.kind, &workspace.world, workspace.room(), node.position);
     node.set_transform(workspace.world.frame_of(parent.as_deref()).inverse() * node.parent_from_node());
     let added = workspace.edit(&format!("Add {}", node.name), |scene| {
         prepare(scene);

@@ -17,7 +17,7 @@ pub fn copy(workspace: &Workspace) -> Option<String> {
     styles.retain(|name, _| copied.walk().any(|node| node.style.as_ref() == Some(name)));
     prefabs.retain(|name, _| copied.walk().any(|node| node.kind.uses_prefab(name)));
     let mut media = workspace.scene().media.clone();
-    media.retain(|name, _| copied.walk().any(|node| node.kind.medium() == Some(name)));
+    media.retain(|name, _| copied.walk().any(|node| node.kind.uses_medium(name)));
     (copied.styles, copied.prefabs, copied.media) = (styles, prefabs, media);
     copied.change_asset_paths(|path| {
         if !files::is_foreign(path) {

@@ -1,0 +1,132 @@
+//! Lists of marks, narrowed down from the whole world to one tile.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use crate::geometry::Bounds;
+use crate::render::frame::owner_number;
+use crate::world::relief::{Mark, Marks};
+use crate::world::{NodeId, World};
+
+/// Marks as the renderer knows them.
+pub struct Source {
+    pub marks: Arc<Marks>,
+    pub node: NodeId,
+    pub name: Box<str>,
+    /// The node and its style, as `march.wgsl` takes them.
+    pub owner: u32,
+    /// Of its name and its owner.
+    node_key: u64,
+}
+
+/// Some of a source's marks.
+#[derive(Clone)]
+pub struct Part {
+    pub source: Arc<Source>,
+    /// The source's, which parts are sorted by.
+    source_key: u64,
+    /// A bit for each.
+    picked: u128,
+    pub bounds: Bounds,
+    /// Equal for parts that give the same relief.
+    key: u64,
+}
+
+#[derive(Default)]
+pub struct Sources {
+    parts: Vec<Part>,
+    /// Equal for the same parts of the same sources.
+    pub key: u64,
+}
+
+fn key_of(parts: impl Iterator<Item = u64>) -> u64 {
+    parts.fold(1, |key, part| (key.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
+impl Source {
+    /// In the order that [`Sources`] keeps them.
+    pub fn all_of(world: &World) -> Vec<Arc<Self>> {
+        let source = |(node, marks): (NodeId, &Arc<Marks>)| {
+            let owner = owner_number(world, node);
+            let mut hasher = DefaultHasher::new();
+            (world.name(node), owner).hash(&mut hasher);
+            Arc::new(Self {
+                marks: marks.clone(),
+                node,
+                name: world.name(node).into(),
+                owner,
+                node_key: hasher.finish(),
+            })
+        };
+        let mut all = Vec::from_iter(world.marks().map(source));
+        all.sort_by_cached_key(|source| source.key());
+        all
+    }
+
+    fn key(&self) -> u64 {
+        self.marks.key ^ self.node_key
+    }
+}
+
+impl Part {
+    fn places(&self) -> impl Iterator<Item = usize> + use<> {
+        let without_lowest = |bits: &u128| Some(bits & bits.wrapping_sub(1));
+        let sets = std::iter::successors(Some(self.picked), without_lowest).take_while(|bits| *bits != 0);
+        sets.map(|bits| bits.trailing_zeros() as usize)
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = &Mark> {
+        self.places().map(|place| &self.source.marks.list[place])
+    }
+
+    fn within(&self, column: Bounds) -> Self {
+        let mut part = Self { picked: 0, bounds: Bounds::EMPTY, ..self.clone() };
+        for (place, mark) in self.places().zip(self.marks()).filter(|(_, mark)| mark.bounds.intersects(column)) {
+            part.picked |= 1 << place;
+            part.bounds = part.bounds.union(mark.bounds);
+        }
+        Self { key: key_of(part.marks().map(|mark| mark.key)) ^ self.source.node_key, ..part }
+    }
+}
+
+impl Sources {
+    fn new(parts: Vec<Part>) -> Self {
+        Self { key: key_of(parts.iter().map(|part| part.source_key)), parts }
+    }
+
+    /// With all their marks.
+    pub fn whole<'a>(sources: impl Iterator<Item = &'a Arc<Source>>) -> Self {
+        let part = |source: &Arc<Source>| Part {
+            source: source.clone(),
+            source_key: source.key(),
+            picked: u128::MAX >> (Marks::MOST - source.marks.list.len()),
+            bounds: source.marks.bounds,
+            key: source.key(),
+        };
+        Self::new(sources.map(part).collect())
+    }
+
+    /// The marks that reach into a column. `before` is the last result for it, and only new sources are looked into.
+    pub fn within(&self, column: Bounds, before: &Self) -> Self {
+        let mut known = before.parts.iter().peekable();
+        let narrowed = |part: &Part| {
+            while known.next_if(|old| old.source_key < part.source_key).is_some() {}
+            known.next_if(|old| old.source_key == part.source_key).map_or_else(|| part.within(column), Part::clone)
+        };
+        Self::new(self.parts().filter(|part| part.bounds.intersects(column)).map(narrowed).collect())
+    }
+
+    /// Those that have marks. The others are kept only so that they are not looked into again.
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| part.picked != 0)
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = (&Source, &Mark)> {
+        self.parts().flat_map(|part| part.marks().map(|mark| (&*part.source, mark)))
+    }
+
+    /// Equal for the same marks, whichever lists they are from.
+    pub fn key_of_marks(&self) -> u64 {
+        self.parts().fold(1, |sum, part| sum.wrapping_add(part.key))
+    }
+}
