@@ -38,6 +38,13 @@ pub struct Pack {
     force: bool,
 }
 
+/// Put the add-on alone into a Godot project, for live prints in a game that has no exported level
+#[derive(clap::Args)]
+pub struct Addon {
+    /// The folder that has project.godot
+    project: PathBuf,
+}
+
 fn tolerance(text: &str) -> Result<f64, String> {
     let valid = &fields::TOLERANCE.valid;
     let millimetres = text.parse().ok().filter(|value| valid.contains(value));
@@ -83,6 +90,16 @@ impl Pack {
         let guard = library.guard(&world.scene, Some(&self.scene)).forced(self.force);
         output::watching("Writing", |progress| export::pack(&world.scene, &library, &packed, &guard, progress))
             .map_err(advise_force)?;
+        Ok(Outcome::Passed)
+    }
+}
+
+impl Addon {
+    pub(super) fn run(self) -> Result<Outcome, Error> {
+        for warning in export::install_addon(&self.project)? {
+            output::warning(&self.project, warning);
+        }
+        output::lines(["Installed addons/stencilfoot.".to_owned()])?;
         Ok(Outcome::Passed)
     }
 }

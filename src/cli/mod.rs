@@ -54,6 +54,7 @@ enum Command {
     Render(render::Render),
     Looks(looks::Looks),
     Export(export::Export),
+    Addon(export::Addon),
     Pack(export::Pack),
     Snapshot(snapshot::Snapshot),
     #[cfg(feature = "editor")]
@@ -91,6 +92,7 @@ pub fn run() -> ExitCode {
         Some(Command::Render(render)) => render.run(),
         Some(Command::Looks(looks)) => looks.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Addon(addon)) => addon.run(),
         Some(Command::Pack(pack)) => pack.run(),
         Some(Command::Snapshot(snapshot)) => snapshot.run(),
         #[cfg(feature = "editor")]

@@ -14,7 +14,7 @@ mod soft_prints;
 
 use std::path::{Path, PathBuf};
 
-pub use self::godot::{find_godot, play};
+pub use self::godot::{find_godot, install_addon, play};
 pub use self::options::{Holes, Options, Report};
 pub use self::pack::pack;
 use crate::files::{Batch, Guard};
@@ -23,6 +23,8 @@ use crate::progress::Progress;
 use crate::scene::Export;
 use crate::world::World;
 use crate::{Error, files};
+
+pub const LIVE_NEEDS_GODOT: &str = "live prints need the Godot add-on; export a .tscn";
 
 /// To a file that the user has just named, in the format of its extension.
 pub fn export(
@@ -95,6 +97,11 @@ fn stage(
 ) -> Result<Report, Error> {
     let origin = origin::origin(batch.guard, files::folder_of(&files::real(file)));
     let mut write_gltf = |flavor| {
+        let options = match options.holes {
+            Holes::Auto => Options { holes: Holes::Carved, ..options },
+            Holes::Live => return Err(Error::in_file(file, LIVE_NEEDS_GODOT)),
+            Holes::Carved | Holes::Stencil => options,
+        };
         let (bytes, report) = gltf::write(world, options, gltf::GltfFile::new(flavor, origin.clone()), progress)?;
         batch.write(file, &bytes).map(|()| report)
     };

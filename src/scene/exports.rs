@@ -10,11 +10,15 @@ pub const TOLERANCE: f64 = 1.5;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Holes {
-    /// Cut into the ground as real geometry
+    /// What suits the file: in Godot, soft prints and tracks are live; all else is carved
     #[default]
+    Auto,
+    /// Cut into the ground as real geometry
     Carved,
     /// A node for each print, with the materials reveal, cutout and interior
     Stencil,
+    /// Drawn by the Godot add-on, on the game's own ground, with no triangles
+    Live,
 }
 
 record! {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Anchors, Camera, Hole, Object, Portal, Track, Trail};
+use super::{Anchors, Camera, Hole, Object, Portal, Tint, Track, Trail};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
@@ -86,6 +86,13 @@ impl Kind {
         match self {
             Self::Trail(Trail { medium, .. }) | Self::Hole(Hole { medium, .. }) => medium.as_deref(),
             Self::Track(track) => Some(&track.medium),
+            Self::Group | Self::Object(_) | Self::Portal(_) | Self::Camera(_) => None,
+        }
+    }
+
+    pub fn tint(&self) -> Option<Tint> {
+        match self {
+            Self::Trail(Trail { tint, .. }) | Self::Track(Track { tint, .. }) | Self::Hole(Hole { tint, .. }) => *tint,
             Self::Group | Self::Object(_) | Self::Portal(_) | Self::Camera(_) => None,
         }
     }

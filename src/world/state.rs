@@ -14,6 +14,7 @@ use super::relief::{Marks, Relief};
 use super::trails::{PlacedHole, PlacedTrack, PlacedTrail};
 use crate::Error;
 use crate::geometry::{Bounds, Revision};
+use crate::import::Library;
 use crate::scene::{Kind, Problem, Scene, Severity, suggestion};
 
 pub struct World {
@@ -185,6 +186,16 @@ impl World {
             .iter()
             .flat_map(|trail| trail.inputs.cutters.iter().flatten())
             .chain(self.holes.iter().map(|hole| &hole.cutter))
+    }
+
+    /// Every prefab that could be used, the built-in ones too.
+    pub fn prefabs(&self) -> Vec<Arc<Cutter>> {
+        let library = Library::new("");
+        let cutter = |name: &str| {
+            let prefab = self.scene.prefab(name)?;
+            self.cutters.made(name, &prefab).or_else(|| Cutter::new(name, prefab, &library).ok().map(Arc::new))
+        };
+        self.scene.prefab_names().filter_map(cutter).collect()
     }
 
     pub fn print_count(&self) -> usize {

@@ -7,6 +7,7 @@ mod failing_gpu;
 mod files;
 mod frozen;
 mod godot;
+mod kernels;
 mod layout;
 mod overwrites;
 mod pack;

@@ -10,6 +10,11 @@ signal entered(portal: StencilfootPortal)
 
 ## After whatever moves the camera, so that windows never lag behind it.
 const LATE: int = 1_000_000
+const GROUP: StringName = &"stencilfoot_levels"
+## The levels whose prints are not live.
+const CARVED_GROUP: StringName = &"stencilfoot_carved_levels"
+const Marks := preload("marks.gd")
+const Media := preload("level/media.gd")
 
 ## The sky and the light of the top of the level.
 @export var environment: Environment
@@ -17,6 +22,8 @@ const LATE: int = 1_000_000
 @export var lines: ShaderMaterial
 ## The most windows drawn in one frame. Further ones show their background.
 @export_range(0, 64) var most_views: int = 12
+## Whether its soft prints and tracks are drawn by a [StencilfootGround].
+@export var is_live: bool = false
 
 ## Every portal of the level.
 var portals: Array[StencilfootPortal] = []
@@ -38,6 +45,12 @@ func _ready() -> void:
 			portals.append(child)
 		if child is StencilfootPortal or child is StencilfootTrail:
 			child.call("attach", self)
+		if child is Marks:
+			(child as Marks).follow(geometry.named)
+	add_to_group(GROUP)
+	if not is_live:
+		add_to_group(CARVED_GROUP)
+	Media.name_them(geometry.named)
 	StencilfootGuest.fit_sun_to_renderer(self)
 	rooms = StencilfootRooms.new(self)
 	_occluders = StencilfootOccluders.new(self)
@@ -45,6 +58,12 @@ func _ready() -> void:
 	_guest = StencilfootGuest.new(self)
 	for helper: Node in [rooms, _views, _guest]:
 		add_child(helper, false, INTERNAL_MODE_BACK)
+
+
+func _exit_tree() -> void:
+	var ground := StencilfootGround.existing(self)
+	if ground != null and get_tree().get_node_count_in_group(GROUP) == 1:
+		ground.clear_marks()
 
 
 func _process(_delta: float) -> void:

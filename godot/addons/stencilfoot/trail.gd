@@ -17,6 +17,12 @@ signal stamped(print_node: Node3D)
 @export var print_scale: float = 1.0
 ## Degrees by which each foot is turned outwards.
 @export var toe_out: float = 0.0
+## The foot of the live prints that [method stamp] adds. With none, it adds stencil prints.
+@export var foot: String
+## Their medium, or [code]""[/code] for the ground's.
+@export var medium: String
+## Their tint, with its share as the alpha.
+@export var tint := Color(0, 0, 0, 0)
 ## What counts as ground. Only static bodies do.
 @export_flags_3d_physics var ground_mask: int = 1
 
@@ -26,7 +32,7 @@ var prints: Node3D
 var _level: StencilfootLevel
 ## The right foot, and the left.
 var _feet: Array[MeshInstance3D] = [null, null]
-var _stamps: Array[MeshInstance3D] = []
+var _stamps: Array = []
 
 
 ## Called by its level.
@@ -35,9 +41,9 @@ func attach(level: StencilfootLevel) -> void:
 	prints = level.find_named(editor_name)
 	visibility_changed.connect(func() -> void: prints.visible = visible)
 	for child: Node in prints.get_children():
-		var foot: String = StencilfootGeometry.extras_of(child).get("foot", "")
-		if foot != "":
-			_feet[int(foot == "left")] = child
+		var side: String = StencilfootGeometry.extras_of(child).get("foot", "")
+		if side != "":
+			_feet[int(side == "left")] = child
 
 
 ## Whether it is in the room that the game collides with.
@@ -47,26 +53,51 @@ func is_here() -> bool:
 
 ## Drops one more print onto the ground below [param point], with its toes towards
 ## [param forward]. Both are in world space. Gives [code]null[/code] where it finds no ground.
+## Freeing the node takes the print away.
 func stamp(point: Vector3, forward: Vector3, left: bool = false) -> Node3D:
 	var hit: Dictionary = _ground_under(point)
-	var foot: MeshInstance3D = _feet[int(left)]
-	if hit.is_empty() or foot == null or rad_to_deg(Vector3.UP.angle_to(hit["normal"])) > max_slope:
+	if hit.is_empty() or rad_to_deg(Vector3.UP.angle_to(hit["normal"])) > max_slope:
 		return null
 	var up: Vector3 = hit["normal"]
 	var right: Vector3 = forward.cross(up).normalized()
 	if right.is_zero_approx():
 		return null
 	var turn := Basis(up, deg_to_rad(toe_out if left else -toe_out))
+	var sole := Transform3D(turn * Basis(right, up, right.cross(up)) * print_scale, hit["position"])
+	var made: Node3D = _stencil_print(left) if foot == "" else _live_print(hit, sole, left)
+	if made == null:
+		return null
 	while _stamps.size() >= most_stamps:
-		_stamps.pop_front().queue_free()
-	var made: MeshInstance3D = foot.duplicate()
-	made.remove_meta("extras")
-	made.visible = true
+		var oldest: Variant = _stamps.pop_front()
+		if is_instance_valid(oldest):
+			oldest.queue_free()
 	prints.add_child(made)
-	var axes: Basis = turn * Basis(right, up, right.cross(up))
-	made.global_transform = Transform3D(axes * print_scale, hit["position"])
+	made.global_transform = sole
 	_stamps.append(made)
 	stamped.emit(made)
+	return made
+
+
+func _stencil_print(left: bool) -> Node3D:
+	if _feet[int(left)] == null:
+		return null
+	var made: Node3D = _feet[int(left)].duplicate()
+	made.remove_meta("extras")
+	made.visible = true
+	return made
+
+
+## An empty node stands for it.
+func _live_print(hit: Dictionary, sole: Transform3D, left: bool) -> Node3D:
+	var ground := StencilfootGround.of(self)
+	var kind := ground.kind_of(foot, medium if medium != "" else ground.medium_of(hit), tint)
+	if kind == null:
+		return null
+	var room: StencilfootGround.Room = _level.rooms.marks_of(_level.rooms.room_of(prints))
+	var mirrored: Transform3D = sole.scaled_local(Vector3(-1.0 if left else 1.0, 1.0, 1.0))
+	var number: int = room.add(ground.print_of(kind, mirrored, 1.0, tint.a), ground.most_marks)
+	var made := Node3D.new()
+	made.tree_exiting.connect(room.erase.bind(number))
 	return made
 
 

@@ -189,6 +189,16 @@ impl Dialog {
 /// Gives the extension.
 fn ask_export(ui: &mut Ui, options: &mut Options) -> Reply<&'static str> {
     ui.heading("Export");
+    ui.radio_value(
+        &mut options.holes,
+        Holes::Auto,
+        "Automatic: soft prints and tracks are live in Godot, and all else is carved",
+    );
+    ui.radio_value(
+        &mut options.holes,
+        Holes::Live,
+        "Live: Godot draws every print on its own ground, with no triangles",
+    );
     ui.radio_value(&mut options.holes, Holes::Carved, "Carved: the prints are real geometry, for any engine");
     ui.radio_value(&mut options.holes, Holes::Stencil, "Stencil: the ground is untouched, and each print is a node");
     ui.add_enabled(

@@ -22,6 +22,9 @@ impl Flows {
             self.play_from = None;
             return self.fail(error);
         }
+        if options.holes == Holes::Live && ["glb", "gltf"].contains(&files::extension(&file).as_str()) {
+            return self.fail(crate::Error::in_file(&file, export::LIVE_NEEDS_GODOT));
+        }
         let instanced = options.instanced && options.holes == Holes::Stencil;
         let remembered = Export {
             holes: options.holes,

@@ -17,12 +17,12 @@ use super::unite::united;
 use super::{closed, open, soft};
 use crate::Error;
 use crate::export::holes::Hole;
-use crate::export::options::{Holes, Options};
+use crate::export::options::Options;
 use crate::geometry::cast::Solid;
 use crate::geometry::outline_grid::OutlineGrid;
 use crate::geometry::{Bounds, Mesh, Outline, Revision, Ring};
 use crate::progress::Progress;
-use crate::scene::{Kind, limits};
+use crate::scene::limits;
 use crate::world::{Cutter, Form, World};
 
 /// A piece of the world, and one of its triangles.
@@ -250,19 +250,20 @@ impl Bodies<'_> {
     }
 }
 
-/// For each piece that changes, and with warnings. Tracks are carved in both modes, and prints only in one.
+/// For each piece that changes, and with warnings.
 pub fn carve(
     world: &World,
     holes: &[Hole],
     options: Options,
     progress: &Progress,
 ) -> Result<(BTreeMap<usize, Carving>, Vec<String>), Error> {
-    let is_carved = |node: usize| {
-        world.nodes[node].visible
-            && (options.holes == Holes::Carved || matches!(world.nodes[node].node.kind, Kind::Track(_)))
-    };
-    let marks = Vec::from_iter(world.marks().filter(|(node, _)| is_carved(*node)));
-    let hard = Vec::from_iter(holes.iter().filter(|hole| is_carved(hole.node) && !hole.is_soft()));
+    let is_carved =
+        |node: usize, is_soft| world.nodes[node].visible && options.carves(&world.nodes[node].node.kind, is_soft);
+    let marks = Vec::from_iter(world.marks().filter(|(node, marks)| is_carved(*node, marks.imprint.is_soft)));
+    // A mesh is no relief, and cannot be live.
+    let is_live_mesh = |hole: &Hole| options.is_live(false) && matches!(hole.cutter.form, Form::Classic(_));
+    let is_cut = |hole: &&Hole| is_carved(hole.node, false) || (world.nodes[hole.node].visible && is_live_mesh(hole));
+    let hard = Vec::from_iter(holes.iter().filter(|hole| !hole.is_soft()).filter(is_cut));
     let openings = openings_of(&hard)?;
     let (mut carvings, warnings) = soft::press(world, &marks, options.tolerance / 1000.0, progress)?;
     let softened = carvings.iter().filter(|_| !hard.is_empty()).map(|(&piece, carving)| {

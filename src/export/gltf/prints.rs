@@ -159,7 +159,9 @@ impl<'a> Prints<'a> {
 
     /// Hidden children of a trail's node: a right and a left stencil print, for a game to copy.
     pub fn feet(&mut self, file: &mut GltfFile, id: NodeId) -> Vec<usize> {
-        let Some(trail) = self.world.trail(id) else { return Vec::new() };
+        let Some(trail) = self.world.trail(id).filter(|trail| !self.options.stamps_live(trail)) else {
+            return Vec::new();
+        };
         let Some(cutter) = trail.cutter(false).filter(|cutter| !cutter.is_empty()) else { return Vec::new() };
         let some: Vec<_> = trail.prints().take(64).filter_map(|(_, print)| Hole::of_print(trail, print)).collect();
         let look = materials_of(self.world, &Vec::from_iter(&some))

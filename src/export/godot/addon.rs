@@ -1,12 +1,13 @@
 //! The add-on, as the program holds it and as a project gets it.
 
 use std::fs;
+use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
 use super::migrate;
 use super::project::Project;
-use crate::files::{Batch, Receipt, checksum};
+use crate::files::{Batch, Guard, Receipt, checksum};
 use crate::{Error, files};
 
 pub const FOLDER: &str = "addons/stencilfoot";
@@ -26,6 +27,19 @@ pub fn addon_files() -> Vec<(String, &'static [u8])> {
     found.retain(|(name, _)| name != RECEIPT);
     found.sort();
     found
+}
+
+/// Into the project that a folder is, or lies in.
+pub fn install_addon(folder: &Path) -> Result<Vec<String>, Error> {
+    let inside = if folder.is_file() { folder.to_owned() } else { folder.join(FOLDER) };
+    let project = Project::around(&files::resolved(&inside))
+        .map_err(|cause| if folder.exists() { cause } else { Error::in_file(folder, "there is no such folder") })?;
+    let guard = Guard::default();
+    let mut batch = Batch::new(&guard);
+    let mut warnings = stage(&mut batch, &project)?;
+    warnings.extend(project.warning());
+    batch.commit()?;
+    Ok(warnings)
 }
 
 /// Brings a project's copy up to date, and gives a warning for each file that somebody has edited.

@@ -7,9 +7,9 @@ use super::place::Place;
 use super::project::read_text;
 use super::sections::{Section, sections};
 use super::tscn::Tscn;
-use super::{addon, migrate, resources, scene};
+use super::{addon, mark_set, migrate, resources, scene};
 use crate::export::gltf::{self, Flavor, GltfFile};
-use crate::export::options::{Options, Report};
+use crate::export::options::{Holes, Options, Report};
 use crate::export::origin::origin;
 use crate::files::{Batch, Receipt};
 use crate::progress::Progress;
@@ -39,14 +39,22 @@ pub fn stage(
     progress: &Progress,
 ) -> Result<Report, Error> {
     let place = Place::of(file)?;
-    let options = Options { instanced: false, ..options };
+    let is_live = options.is_live(true);
+    let holes = if is_live && place.project.lacks_compute_shaders { Holes::Carved } else { options.holes };
+    let is_refused = options.holes == Holes::Live && holes != Holes::Live;
+    let options = Options { instanced: false, holes, ..options };
     let (model, mut report) = gltf::write(world, options, GltfFile::new(Flavor::Godot, None), progress)?;
+    if is_refused {
+        report.warnings.push("the Compatibility renderer cannot draw live prints, so they are carved".to_owned());
+    }
     report.warnings.extend(resources::warnings(world));
     report.warnings.extend(place.project.warning());
     report.warnings.extend(addon::stage(batch, &place.project)?);
 
     let name = Tscn::default().name(&file.file_stem().unwrap_or_default().to_string_lossy());
-    let generated = scene::tscn(world, &name, &place.project.resource(&place.model()));
+    let [model_path, marks_path] = [place.model(), place.marks()].map(|file| place.project.resource(&file));
+    let generated = scene::tscn(world, &name, options, &model_path, &marks_path);
+    batch.provide(&place.marks(), mark_set::of_level(world, options).as_bytes())?;
     report.warnings.extend(stage_generated(batch, &place, &generated, &model)?);
     report.warnings.extend(stage_users_scene(batch, &place, &name)?);
     Ok(report)

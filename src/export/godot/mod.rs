@@ -2,6 +2,8 @@
 
 mod addon;
 mod level;
+mod live_marks;
+mod mark_set;
 mod migrate;
 mod place;
 mod play;
@@ -11,6 +13,7 @@ mod scene;
 mod sections;
 mod tscn;
 
+pub use self::addon::install_addon;
 pub use self::level::stage;
 pub use self::place::Place;
 pub use self::play::{find_godot, play};

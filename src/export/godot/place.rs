@@ -70,6 +70,10 @@ impl Place {
         self.folder.join("geometry.glb")
     }
 
+    pub fn marks(&self) -> PathBuf {
+        self.folder.join("marks.tres")
+    }
+
     pub fn import_settings(&self) -> PathBuf {
         self.model().with_added_extension("import")
     }

@@ -15,6 +15,8 @@ pub struct Project {
     pub folder: PathBuf,
     /// The Godot that saved it last, if it says.
     version: Option<(u32, u32)>,
+    /// It draws with the Compatibility renderer.
+    pub lacks_compute_shaders: bool,
 }
 
 /// From a text such as `4.6.3.stable`.
@@ -32,7 +34,7 @@ impl Project {
     /// The one that a resolved path lies in.
     pub fn around(file: &Path) -> Result<Self, Error> {
         let Some(folder) = file.ancestors().skip(1).find(|above| above.join(SETTINGS).is_file()) else {
-            let cause = "a .tscn must go in a Godot project, but no folder above it has a project.godot";
+            let cause = "it must go in a Godot project, but no folder above it has a project.godot";
             return Err(Error::in_file(file, cause));
         };
         let text = read_text(&folder.join(SETTINGS));
@@ -46,7 +48,9 @@ impl Project {
             return Err(Error::in_file(&folder.join(SETTINGS), cause));
         }
         let version = setting("config/features").and_then(string_in).and_then(|first| parse_version(&first));
-        Ok(Self { folder: folder.to_owned(), version })
+        let lacks_compute_shaders =
+            setting("renderer/rendering_method").and_then(string_in).is_some_and(|name| name == "gl_compatibility");
+        Ok(Self { folder: folder.to_owned(), version, lacks_compute_shaders })
     }
 
     pub fn warning(&self) -> Option<String> {

@@ -3,9 +3,11 @@
 use glam::DVec3;
 
 use super::addon::addon_files;
+use super::mark_set::HARD;
 use super::resources::{environment, lines, sun};
 use super::tscn::{Properties, Tscn, color, number, numbers, text, texts, transform};
-use crate::scene::{Cast, Color};
+use crate::export::options::Options;
+use crate::scene::{Cast, Color, Trail};
 use crate::world::{NodeId, PlacedPortal, World};
 
 /// Behind a portal's contents: its own, or that of the nearest portal around it, or the scene's.
@@ -57,8 +59,16 @@ fn portal(file: &mut Tscn, world: &World, placed: &PlacedPortal, link: Option<&S
     properties
 }
 
-/// `model` is the path of its geometry in the project.
-pub fn tscn(world: &World, name: &str, model: &str) -> String {
+/// What a trail's node needs to add live prints like its own.
+fn live_foot(world: &World, trail: &Trail) -> Properties {
+    let medium = trail.medium.as_deref().map_or(HARD, |name| if world.scene.follows_ground(name) { "" } else { name });
+    let mut properties = vec![("foot", text(&trail.prefab)), ("medium", text(medium))];
+    properties.extend(trail.tint.map(|tint| ("tint", color(tint.color, tint.fade.0))));
+    properties
+}
+
+/// `model` and `marks` are the paths of its other files in the project.
+pub fn tscn(world: &World, name: &str, options: Options, model: &str, marks: &str) -> String {
     const CHILD: &str = r#"type="Node3D" parent=".""#;
     let (mut file, scene) = (Tscn::default(), &world.scene);
     let sky = environment(&mut file, scene, scene.background);
@@ -66,6 +76,7 @@ pub fn tscn(world: &World, name: &str, model: &str) -> String {
     root.extend(
         lines(&mut file, scene.style.as_ref().and_then(|name| scene.styles.get(name))).map(|lines| ("lines", lines)),
     );
+    root.push(("is_live", options.is_live(true).to_string()));
     // Godot does not know which scripts a script needs, and would leave them out of a game's "selected scenes".
     let needed = Vec::from_iter(addon_files().iter().map(|(name, _)| file.addon(name)));
     root.push(("metadata/_addon", format!("[{}]", needed.join(", "))));
@@ -88,8 +99,15 @@ pub fn tscn(world: &World, name: &str, model: &str) -> String {
             ("toe_out", trail.toe_out),
         ];
         properties.extend(settings.map(|(name, value)| (name, number(value))));
+        if options.stamps_live(placed) {
+            properties.extend(live_foot(world, trail));
+        }
         file.node(&name, &format!(r#"{CHILD} groups=["stencilfoot_trails"]"#), &properties);
     }
+    // It is named last, so that a trail called "Marks" keeps its name.
+    let marks_name = file.name("Marks");
+    let properties = vec![("script", file.addon("marks.gd")), ("mark_set", file.external("Resource", marks))];
+    file.node(&marks_name, CHILD, &properties);
     file.node(&sun_name, r#"type="DirectionalLight3D" parent=".""#, &sun(scene));
     file.node(&sky_name, r#"type="WorldEnvironment" parent=".""#, &vec![("environment", sky)]);
     let model = file.external("PackedScene", model);

@@ -25,8 +25,18 @@ inventory::submit! {
     }
 }
 
-/// Written and read by shaders alone.
-const GPU_ONLY: [&str; 1] = ["HoleBlocks"];
+/// Written by shaders alone, or by the add-on's scripts.
+const GPU_ONLY: [&str; 4] = ["HoleBlocks", "Group", "Ground", "Job"];
+
+/// The Godot add-on's.
+const LIVE: shaders::Shader = shaders::Shader {
+    name: "reliefs/live",
+    source: concat!(
+        include_str!("../../../shaders/reliefs/relief.wgsl"),
+        include_str!("../../../shaders/reliefs/layering.wgsl"),
+        include_str!("../../../shaders/reliefs/live.wgsl"),
+    ),
+};
 
 fn parsed(shader: &shaders::Shader) -> Module {
     naga::front::wgsl::parse_str(shader.source)
@@ -92,7 +102,7 @@ fn compare(module: &Module, held: Handle<Type>) -> Vec<&'static str> {
 #[test]
 fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
     let mut compared = BTreeSet::new();
-    for module in shaders::ALL.iter().copied().map(parsed) {
+    for module in shaders::ALL.iter().copied().chain([&LIVE]).map(parsed) {
         compared.extend(module.global_variables.iter().flat_map(|(_, global)| compare(&module, global.ty)));
     }
     assert_eq!(compared, inventory::iter::<Layout>().map(|layout| layout.name).collect());

@@ -209,6 +209,10 @@ fn form(shape: &PrefabShape, library: &Library) -> import::Result<Form> {
 pub struct CutterCache(HashMap<String, (Option<Revision>, Arc<Cutter>)>);
 
 impl CutterCache {
+    pub fn made(&self, name: &str, prefab: &Prefab) -> Option<Arc<Cutter>> {
+        self.0.get(name).map(|(_, cutter)| cutter.clone()).filter(|cutter| cutter.prefab == *prefab)
+    }
+
     pub fn get(&mut self, name: &str, prefab: Prefab, library: &Library) -> import::Result<Arc<Cutter>> {
         let asset = match &prefab.shape {
             PrefabShape::Svg { file, .. } => Some(library.get::<Drawing>(file)?.revision),

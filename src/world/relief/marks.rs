@@ -125,7 +125,11 @@ impl Mark {
         if recipe.kind >= GROOVE {
             let (ahead, length, wide) = (pose.run.normalize(), pose.run.length(), recipe.half.x * 1.15 + margin);
             let beyond = |end: usize, is_round: u32| {
-                if pose.ends & is_round != 0 { wide } else { 1.3 * wide * ahead.perp_dot(pose.axes[end]).abs() + 2.0 * OVERLAP }
+                if pose.ends & is_round != 0 {
+                    wide
+                } else {
+                    1.3 * wide * ahead.perp_dot(pose.axes[end]).abs() + 2.0 * OVERLAP
+                }
             };
             let (first, last) = (-beyond(0, ROUND_START), length + beyond(1, ROUND_END));
             let side = ahead.perp() * (wide + length * (pose.axes[0] - pose.axes[1]).length() / 8.0);

@@ -65,7 +65,7 @@ impl Recipe {
     }
 
     /// How far outside the sole anything changes.
-    pub(super) fn margin(&self, pose: &Pose) -> f32 {
+    pub fn margin(&self, pose: &Pose) -> f32 {
         let age = pose.age.max_element();
         let soft = self.widths(pose).dot(Vec2::new(0.6 + 1.2 * age, 1.6)) + 3.0 * self.noise * self.smallness(pose);
         if self.kind == STAMP { self.field_step.max_element() * pose.scale } else { soft + self.spread }

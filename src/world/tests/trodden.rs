@@ -120,7 +120,9 @@ fn prints_follow_an_edit_of_their_grounds_medium_and_say_when_it_has_none() {
     let path = "anchors: [(position: (0, 0, 0)), (position: (0, 0, -1))]";
     for kind in [format!("Trail({path}, "), format!("Track({path}, "), r#"Hole(prefab: "boot", "#.to_owned()] {
         let scene = |medium: &str| scene_of(&yard(medium, &format!(r#"{kind}medium: "ground")"#)));
-        let keys = |world: &World| Vec::from_iter(world.marks().map(|(_, marks)| (marks.list.len(), marks.imprint.recipe.wall)));
+        let keys = |world: &World| {
+            Vec::from_iter(world.marks().map(|(_, marks)| (marks.list.len(), marks.imprint.recipe.wall)))
+        };
         let library = Library::new("");
         let mut world = World::new(&scene("mud"), &library);
         for medium in ["snow", "none", "sand"] {

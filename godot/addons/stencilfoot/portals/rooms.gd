@@ -9,6 +9,7 @@ extends Node
 var current: StencilfootPortal
 
 var _level: StencilfootLevel
+var _ground: StencilfootGround
 var _portal_of_holder: Dictionary[Node, StencilfootPortal] = {}
 var _worlds: Dictionary[StencilfootPortal, World3D] = {}
 var _sheets: Dictionary[StencilfootPortal, MeshInstance3D] = {}
@@ -23,6 +24,7 @@ func _init(level: StencilfootLevel) -> void:
 
 
 func _enter_tree() -> void:
+	_ground = StencilfootGround.of(self)
 	get_tree().node_added.connect(_on_node_added)
 	if is_node_ready():
 		make_current.call_deferred(current)
@@ -39,10 +41,19 @@ func _ready() -> void:
 
 func _exit_tree() -> void:
 	get_tree().node_added.disconnect(_on_node_added)
+	if not is_instance_valid(_ground):
+		return
+	for room: StencilfootPortal in _worlds:
+		_ground.put_in(marks_of(room), _ground.probe.world if room == null else null)
+	_ground.current = marks_of(null)
 
 
 func world_of(room: StencilfootPortal) -> World3D:
 	return _level.get_world_3d() if room == current else _worlds[room]
+
+
+func marks_of(room: StencilfootPortal) -> StencilfootGround.Room:
+	return _ground.room_named(room.editor_name if room != null else "")
 
 
 func environment_of(room: StencilfootPortal) -> Environment:
@@ -62,6 +73,9 @@ func make_current(room: StencilfootPortal) -> void:
 	if not _level.portals.is_empty():
 		for node: Node in _level.geometry.root.find_children("*", "Node3D", true, false):
 			_house(node, world_of(room_of(node)))
+	for own: StencilfootPortal in _worlds:
+		_ground.put_in(marks_of(own), world_of(own))
+	_ground.current = marks_of(room)
 	for own: StencilfootPortal in _sheets:
 		_house(_sheets[own], world_of(own))
 	for own: StencilfootPortal in _suns:
@@ -77,6 +91,8 @@ func _add_room(room: StencilfootPortal, environment: Environment, lines: Materia
 		add_child(_suns[room])
 		(_suns[room] as Node3D).global_transform = sun.global_transform
 	if lines != null:
+		lines = lines.duplicate()
+		marks_of(room).lines = lines
 		var sheet := MeshInstance3D.new()
 		sheet.mesh = QuadMesh.new()
 		sheet.material_override = lines
