@@ -3,6 +3,8 @@ extends Node3D
 
 var expectations: int = 0
 var failures: int = 0
+## Those that Godot has given. A test fails unless it expects them.
+var warnings := PackedStringArray()
 
 
 func expect(is_so: bool, what: String) -> void:
@@ -10,6 +12,29 @@ func expect(is_so: bool, what: String) -> void:
 	failures += int(not is_so)
 	if not is_so:
 		print("FAILED    " + what)
+
+
+func expect_one_warning(words: String) -> void:
+	expect(warnings.size() == 1 and warnings[0].contains(words), "%s, among %s" % [words, warnings])
+	warnings.clear()
+
+
+## A slab of the game's own, with its top at [param place].
+func slab(place: Vector3, size: Vector3, body: PhysicsBody3D = StaticBody3D.new()) -> PhysicsBody3D:
+	var shape := CollisionShape3D.new()
+	var box := BoxShape3D.new()
+	var instance := MeshInstance3D.new()
+	var mesh := BoxMesh.new()
+	box.size = size
+	mesh.size = size
+	shape.shape = box
+	instance.mesh = mesh
+	for part: Node3D in [shape, instance]:
+		part.position.y = -size.y / 2.0
+		body.add_child(part)
+	body.position = place
+	add_child(body)
+	return body
 
 
 ## An export of one of the scenes in [code]scenes/[/code].

@@ -86,3 +86,15 @@ fn a_project_from_an_older_godot_is_named() {
     folder.write("project.godot", "config_version=4\n");
     assert!(folder.run(&EXPORT, 2).contains("Godot 3"));
 }
+
+#[test]
+fn the_addon_goes_into_a_project_alone_and_live_prints_into_no_other_file() {
+    let folder = TestFolder::new();
+    folder.write("game/levels/a.ron", "(version: 3)");
+    assert!(folder.run(&["addon", "game"], 2).contains("project.godot"));
+    assert!(folder.run(&["addon", "gmae"], 2).contains("no such folder"));
+    folder.write("game/project.godot", "config_version=5");
+    folder.run(&["addon", "game/levels"], 0);
+    assert!(folder.read("game/addons/stencilfoot/ground/built_in.tres").contains(r#""boot""#));
+    assert!(folder.run(&["export", "game/levels/a.ron", "--holes", "live", "-o", "a.glb"], 2).contains(".tscn"));
+}

@@ -103,11 +103,11 @@ func _init() -> void:
 
 
 func _enter_tree() -> void:
-	RenderingServer.frame_pre_draw.connect(_paint)
+	RenderingServer.frame_pre_draw.connect(paint)
 
 
 func _exit_tree() -> void:
-	RenderingServer.frame_pre_draw.disconnect(_paint)
+	RenderingServer.frame_pre_draw.disconnect(paint)
 	for room: Room in _rooms.values():
 		room.stop_painting()
 	RenderingServer.call_on_render_thread(_kernels.release)
@@ -251,13 +251,8 @@ func put_in(room: Room, world: World3D) -> void:
 		room.painter.drawing.put_in(world, layers)
 
 
-func _drop_old_marks(room: Room) -> void:
-	room.store.keep_at_most(maxi(most_marks, 0))
-	if refill_seconds > 0.0:
-		room.store.keep_born_since(_clock.now - refill_seconds)
-
-
-func _paint() -> void:
+## Called before each frame is drawn.
+func paint() -> void:
 	for room: Room in _rooms.values():
 		if room.store.is_empty() or room.world == null:
 			room.stop_painting()
@@ -271,6 +266,12 @@ func _paint() -> void:
 			put_in(room, room.world)
 		var settings: Dictionary = {"tolerance": tolerance, "most_tiles": most_tiles}
 		room.painter.paint(eyes, room.world, _clock, settings)
+
+
+func _drop_old_marks(room: Room) -> void:
+	room.store.keep_at_most(maxi(most_marks, 0))
+	if refill_seconds > 0.0:
+		room.store.keep_born_since(_clock.now - refill_seconds)
 
 
 func _can_draw() -> bool:

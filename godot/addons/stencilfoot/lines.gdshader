@@ -2,6 +2,8 @@
 shader_type spatial;
 render_mode unshaded, cull_disabled, fog_disabled, depth_test_disabled, depth_draw_never, blend_premul_alpha;
 
+#include "lines/on_marks.gdshaderinc"
+
 uniform sampler2D depth_map: hint_depth_texture, filter_nearest, repeat_disable;
 uniform sampler2D color_map: hint_screen_texture, filter_nearest, repeat_disable;
 #if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
@@ -22,8 +24,6 @@ uniform vec2 fade;
 uniform float grain;
 uniform bool angle_hue;
 
-const int FROM_DEPTH = 0;
-const int FROM_NORMAL = 1;
 const int SUM_OF_DISTANCES = 1;
 const int CONVOLUTION = 2;
 const int ANGULAR = 3;
@@ -90,7 +90,7 @@ vec3 value_at(int source, vec2 uv, vec2 pixel, mat4 from_clip, float far) {
 }
 
 // The strength, and the gradient of the channel that changes most.
-vec3 respond(int edge, vec2 uv, vec2 pixel, mat4 from_clip, float far) {
+vec3 respond(int edge, vec2 uv, vec2 pixel, mat4 from_clip, float far, Marked marked) {
 	int source = int(edges[edge].x);
 	int combine = int(edges[edge].y);
 	float depth = nearness(uv, from_clip, far);
@@ -102,6 +102,7 @@ vec3 respond(int edge, vec2 uv, vec2 pixel, mat4 from_clip, float far) {
 	} else {
 		centre = value_at(source, uv, pixel, from_clip, far);
 	}
+	vec3 on_centre = value_on_marks(marked, source, vec2(0.0));
 	vec3 gx = vec3(0.0);
 	vec3 gy = vec3(0.0);
 	vec3 convolved = vec3(0.0);
@@ -118,6 +119,7 @@ vec3 respond(int edge, vec2 uv, vec2 pixel, mat4 from_clip, float far) {
 			} else {
 				change = value_at(source, at, pixel, from_clip, far) - centre;
 			}
+			change += (value_on_marks(marked, source, offset) - on_centre) * marked.share;
 			gx += tap.x * change;
 			gy += tap.y * change;
 			convolved += tap.z * change;
@@ -162,8 +164,9 @@ void fragment() {
 	vec2 pixel = 1.0 / VIEWPORT_SIZE;
 	vec3 best = vec3(0.0);
 	float reach = 1.0;
+	Marked marked = marked_at(depth_map, SCREEN_UV, VIEWPORT_SIZE, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX);
 	for (int edge = 0; edge < edge_count; edge++) {
-		vec3 response = respond(edge, SCREEN_UV, pixel, INV_PROJECTION_MATRIX, CLIP_SPACE_FAR);
+		vec3 response = respond(edge, SCREEN_UV, pixel, INV_PROJECTION_MATRIX, CLIP_SPACE_FAR, marked);
 		response.x = shaped(edge, response.x);
 		best = response.x > best.x ? response : best;
 		reach = max(reach, edges[edge].z);
@@ -181,6 +184,7 @@ void fragment() {
 	}
 	ivec2 cell = ivec2(FRAGCOORD.xy);
 	coverage *= 1.0 - grain * smoothstep(0.25, 0.75, 0.6 * speckle(cell) + 0.4 * speckle(cell / 3));
-	ALBEDO = (angle_hue ? hue(best.yz) : color) * coverage + paper.rgb * paper.a * (1.0 - coverage);
+	vec3 washed = pow(mix(pow(paper.rgb, vec3(1.0 / 2.2)), pow(color, vec3(1.0 / 2.2)), marked.wash * opacity), vec3(2.2));
+	ALBEDO = (angle_hue ? hue(best.yz) : color) * coverage + washed * paper.a * (1.0 - coverage);
 	ALPHA = coverage + paper.a * (1.0 - coverage);
 }

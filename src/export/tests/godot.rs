@@ -237,3 +237,58 @@ fn any_way_to_lay_a_texture_on_becomes_one_that_godot_reads_and_looks_the_same()
         }
     }
 }
+
+#[test]
+fn soft_prints_and_tracks_are_live_unless_another_mode_is_asked_for_or_the_renderer_lacks_them() {
+    use crate::export::Holes;
+
+    let path = "anchors: [(position: (0, 0, 0)), (position: (0, 0, -0.3))]";
+    let kinds = [format!(r#"Trail(medium: "snow", {path})"#), format!("Track({path})"), format!("Trail({path})")];
+    let compatibility = "[rendering]\nrenderer/rendering_method=\"gl_compatibility\"\n";
+    for (holes, settings, live) in [
+        (Holes::Auto, "", [true, true, false]),
+        (Holes::Live, "", [true; 3]),
+        (Holes::Carved, "", [false; 3]),
+        (Holes::Auto, compatibility, [false; 3]),
+    ] {
+        for (kind, is_live) in kinds.iter().zip(live) {
+            let folder = project();
+            std::fs::write(folder.path().join("project.godot"), settings).unwrap();
+            let world = world_of(&format!(r#"nodes: [{FLOOR}, (name: "it", kind: {kind})]"#));
+            let options = Options { holes, ..Options::default() };
+            let file = folder.path().join("a.tscn");
+            let report = export(&world, &Library::new(""), &file, options, &Default::default(), &Progress::default());
+            let marks = std::fs::read_to_string(folder.path().join("a.stencilfoot/marks.tres")).unwrap();
+            assert_eq!(marks.contains(r#"owners = PackedStringArray("it")"#), is_live, "{holes:?}: {kind}");
+            assert_eq!(report.unwrap().added_triangles == 0, is_live, "{holes:?}: {kind}");
+        }
+    }
+}
+
+#[test]
+fn an_export_that_version_two_remembers_stays_carved() {
+    let scene = crate::scene::parse(r#"(version: 2, exports: [(file: "a.tscn")])"#).unwrap();
+    assert_eq!(scene.exports[0].holes, crate::export::Holes::Carved);
+}
+
+/// `godot/tests/drawn/` holds the add-on's tile at the origin against these.
+#[test]
+fn the_heights_that_godot_must_draw_are_those_of_the_worlds_relief() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("godot/tests");
+    let (world, _) = World::open(&folder.join("scenes/trodden.ron")).unwrap();
+    let relief = world.relief(world.marks());
+    let millimetres = |column: u32, row: u32| {
+        let place = (glam::DVec3::new(column.into(), 0.0, row.into()) + 0.5) * 0.25 / 124.0;
+        (f64::from(relief.at(place.with_y(0.0)).height) * 1e5).round() / 100.0
+    };
+    let every_third = || (0..124).step_by(3);
+    let heights =
+        Vec::from_iter(every_third().flat_map(|row| every_third().map(move |column| millimetres(column, row))));
+    let file = folder.join("drawn/heights.json");
+    if std::env::var_os("STENCILFOOT_UPDATE").is_some() {
+        std::fs::write(&file, serde_json::to_vec(&heights).unwrap()).unwrap();
+    }
+    let stored: Vec<f64> = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
+    let agree = stored.len() == heights.len() && stored.iter().zip(&heights).all(|(a, b)| (a - b).abs() < 0.02);
+    assert!(agree, "they are stale; run this with STENCILFOOT_UPDATE=1");
+}

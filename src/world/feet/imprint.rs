@@ -139,7 +139,7 @@ impl Imprint {
             tread: 0.0,
             scuff: 0.0,
             crumbs: 0.0,
-            shade: Color::hex(0xd8d8d8),
+            shade: Color::hex(0xc2c2c2),
             glow: 0.0,
             ..Medium::new()
         };

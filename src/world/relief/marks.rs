@@ -9,7 +9,15 @@ use super::noise::PERIOD;
 use super::pose::{FIRST_PIECE, Pose, ROUND_END, ROUND_START, UNORDERED};
 use super::shape::OVERLAP;
 use crate::geometry::Bounds;
-use crate::world::feet::{GROOVE, Imprint, STAMP, Wear};
+use crate::world::feet::{GROOVE, Imprint, Recipe, STAMP, Wear};
+
+/// From the bottom up, whatever their ages.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stratum {
+    Stamps,
+    Soft,
+    Hard,
+}
 
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -20,6 +28,7 @@ pub struct Mark {
     /// Equal for marks that move the ground alike.
     pub key: u64,
     /// What orders it among all marks, and then among its own node's.
+    stratum: Stratum,
     age: f32,
     turn: u64,
 }
@@ -41,9 +50,15 @@ fn slope_of(normal: DVec3) -> DVec2 {
 
 impl Mark {
     fn new(imprint: &Imprint, origin: DVec3, pose: Pose) -> Self {
+        let stratum = match imprint.recipe {
+            Recipe { is_sheer: 1, .. } => Stratum::Hard,
+            Recipe { kind: STAMP, .. } => Stratum::Stamps,
+            _ => Stratum::Soft,
+        };
         let mut hasher = DefaultHasher::new();
         (imprint.key, bytemuck::bytes_of(&origin), bytemuck::bytes_of(&pose)).hash(&mut hasher);
-        let mut mark = Self { origin, pose, bounds: Bounds::EMPTY, key: hasher.finish(), age: pose.age.x, turn: 0 };
+        let mut mark =
+            Self { origin, pose, bounds: Bounds::EMPTY, key: hasher.finish(), stratum, age: pose.age.x, turn: 0 };
         let around = Bounds::around(
             mark.corners(imprint, 0.0)
                 .map(|corner| origin + DVec3::new(corner.x.into(), pose.slope.dot(corner).into(), corner.y.into())),
@@ -94,7 +109,7 @@ impl Mark {
     /// Sorts marks from old to fresh. `name` stands for its node's.
     pub fn order<N: Ord>(&self, name: N) -> impl Ord + use<N> {
         let freshness = (-f64::from(self.age) * f64::from(u32::MAX)) as i64;
-        (self.pose.link != UNORDERED, freshness, name, self.turn)
+        (self.stratum, freshness, name, self.turn)
     }
 
     pub fn groove(imprint: &Imprint, [start, end]: [GrooveEnd; 2], depth: f32, seed: u32, piece: u32) -> Self {

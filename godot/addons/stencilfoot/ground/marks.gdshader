@@ -17,9 +17,10 @@ uniform vec4 fog;
 // The height and the density of a layer, and the density of volumetric fog.
 uniform vec3 fog_layer;
 
-const float LEAST_UPRIGHT = 0.35;
 const float LEAST_LIGHT = 0.002;
 const float MOST_SHADOW_STEPS = 5.0;
+// A lamp lights less of the ground around than the sun does.
+const float LAMP_SPREAD = 0.2;
 const vec3 GLOW = vec3(0.1, 0.17, 0.26);
 
 // Its square's column, row and side.
@@ -110,6 +111,10 @@ void fragment() {
 			vec4 cover = textureLod(relief_covers, in_atlas, 0.0) * has_marks;
 			vec4 stain = textureLod(relief_paints, in_atlas, 0.0);
 			vec2 gradient = gradient_in(tile, hit.at) * share;
+			// A step may pass a crest and land behind it, on a slope that cannot be seen and would sparkle.
+			vec2 ahead = direction.xz / max(length(direction.xz), 1e-4);
+			float steepest = 0.6 * (direction.y - dot(site.slope, direction.xz)) / max(length(direction.xz), 1e-4);
+			gradient += ahead * max(steepest - dot(gradient, ahead), 0.0);
 			tile_place = vec4(tile.centre, tile.half_side, float(site.level));
 			tile_frame = vec4(tile.scale, tile.offset);
 			float hidden = hidden_sky(site, tile, hit) * share;
@@ -187,6 +192,7 @@ void light() {
 		float highlight = min(roughness / (spread * spread) * mirrored / (4.0 * max(dot(halfway, VIEW), 0.3)), 4.0);
 		// What hides the sky is lit ground, which gives some light back. Snow also lets it through.
 		vec3 from_walls = 0.16 * min(albedo, 1.0) * finish.z * on_ground + GLOW * finish.y * max(on_ground - lit, 0.0);
+		from_walls *= LIGHT_IS_DIRECTIONAL ? 1.0 : LAMP_SPREAD;
 		new_light += shine * (lit + from_walls + lit * highlight * finish.x / clamp(albedo, 0.02, 1.0));
 	}
 	SPECULAR_LIGHT = albedo * new_light - emitted;

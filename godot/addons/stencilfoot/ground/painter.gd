@@ -15,7 +15,7 @@ const Store := preload("store.gd")
 const Tiles := preload("tiles.gd")
 const Uploader := preload("uploader.gd")
 ## The pixels that a texel may span while the atlas has room. Tiles are up to twice as fine.
-const SHARPEST: float = 1.7
+const SHARPEST: float = 1.3
 ## Marks that are handed on in a frame.
 const WORK: int = 600
 

@@ -19,6 +19,7 @@ const int COARSEST_LEVEL = 7;
 const float FINEST_SIDE = 0.25;
 const float TEXELS = 124.0;
 const float ANCHOR_STEP = 32.0;
+const float LEAST_UPRIGHT = 0.35;
 const float MOST_STEPS = 10.0;
 // For each metre from the eye: how much further the ground may stray, as terrain does that is drawn coarser there.
 const float STRAYING = 0.002;
