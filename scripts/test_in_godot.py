@@ -1,4 +1,4 @@
-"""Runs the add-on's tests on each physics engine, in an exported game, and on what an earlier release exported.
+"""Runs the add-on's tests on each physics engine and renderer, in an exported game, and on what an earlier release exported.
 
 Usage: test_in_godot.py FOLDER. STENCILFOOT names the binary.
 """
@@ -32,6 +32,7 @@ exclude_filter=""
 [preset.0.options]
 binary_format/embed_pck=false
 """
+STARTS_THE_GAME = 'config_version=5\n[application]\nrun/main_scene="res://game.tscn"\n'
 PLAY = ("--headless", "--fixed-fps", "60", "--quit-after", "50000")
 
 
@@ -51,7 +52,29 @@ def test_project(folder: Path) -> list[bool]:
     for name, setting in PHYSICS.items():
         (project / "override.cfg").write_text(f"[physics]\n{setting}\n")
         results.append(passes_tests(project, f"on fresh exports, with {name}"))
+    (project / "override.cfg").unlink()
+    for renderer in "forward_plus", "mobile":
+        drawn = godot(project, "--rendering-method", renderer, "-s", "tests/run.gd", must_say="and 0 failed")
+        results.append(verdict(drawn, f"the add-on's pictures on {renderer}"))
     return results
+
+
+def test_demo(folder: Path) -> list[bool]:
+    project = folder / "project"
+    ours("export", project / "demo/lane.ron", "-o", project / "demo/levels/lane.tscn")
+    return [verdict(imports(project) and godot(project, "--headless", "--quit-after", "120"), "the demo starts")]
+
+
+def test_live_pack(folder: Path) -> list[bool]:
+    project, pack = folder / "project", folder / "packed/live.pck"
+    level = PACKED_GAME.replace("res://levels/yard", "res://tests/levels/trodden")
+    (project / "game.tscn").write_text(level.replace("res://packed.gd", "res://tests/packed_marks.gd"))
+    (project / "export_presets.cfg").write_text(SELECTED_SCENES)
+    (project / "project.godot").write_text(STARTS_THE_GAME)
+    pack.parent.mkdir(exist_ok=True)
+    is_packed = imports(project) and godot(project, "--headless", "--export-pack", "Pack", str(pack))
+    shows = godot(pack.parent, "--main-pack", str(pack), "--quit-after", "200", must_say="the print shows")
+    return [verdict(is_packed and shows, "live prints in a .pck of selected scenes")]
 
 
 def test_upgraded_game(folder: Path) -> list[bool]:
@@ -61,7 +84,7 @@ def test_upgraded_game(folder: Path) -> list[bool]:
     shutil.copy(ROOT / "godot/tests/packed.gd", project)
     (project / "game.tscn").write_text(PACKED_GAME)
     (project / "export_presets.cfg").write_text(SELECTED_SCENES)
-    (project / "project.godot").write_text('config_version=5\n[application]\nrun/main_scene="res://game.tscn"\n')
+    (project / "project.godot").write_text(STARTS_THE_GAME)
     results = [imports(project)]
     for level, what in ("other", "a level of version 2 with today's add-on"), ("yard", "that level, exported again"):
         ours("export", project / "yard.ron", "-o", project / f"levels/{level}.tscn")
@@ -75,4 +98,6 @@ def test_upgraded_game(folder: Path) -> list[bool]:
 
 if __name__ == "__main__":
     scratch = Path(sys.argv[1]).resolve()
-    sys.exit(0 if all(test_project(scratch) + test_upgraded_game(scratch)) else 1)
+    tests = test_project, test_demo, test_live_pack, test_upgraded_game
+    outcomes = [outcome for test in tests for outcome in test(scratch)]
+    sys.exit(0 if all(outcomes) else 1)

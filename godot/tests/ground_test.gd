@@ -55,7 +55,10 @@ func test_an_unknown_foot_or_medium_is_named_once() -> void:
 	for names: Array in [["claw", "snow", '"claw"'], ["boot", "lava", '"lava"']]:
 		for attempt: int in 3:
 			var ground := StencilfootGround.of(self)
-			expect(not ground.stamp(Vector3.ZERO, Vector3.FORWARD, false, names[0], names[1]), "no print")
+			expect(
+				not ground.stamp(Vector3.ZERO, Vector3.FORWARD, false, names[0], names[1]),
+				"no print"
+			)
 		expect_one_warning(names[2])
 
 
@@ -129,7 +132,10 @@ func test_saved_marks_come_back_and_damaged_ones_change_nothing() -> void:
 
 func test_marks_that_version_one_saved_still_load() -> void:
 	var ground := StencilfootGround.of(self)
-	expect(ground.load_marks(FileAccess.get_file_as_bytes("res://tests/frozen/marks-1.bin")) == OK, "they load")
+	expect(
+		ground.load_marks(FileAccess.get_file_as_bytes("res://tests/frozen/marks-1.bin")) == OK,
+		"they load"
+	)
 	var found: Array[Dictionary] = ground.marks_near(Vector3.ZERO, 5.0)
 	expect(_each(found, "foot") == ["tyre", "tyre", "paw", "boot"], str(found))
 	expect(_each(found, "medium") == ["snow", "snow", "mud", "snow"], "in their media")

@@ -34,13 +34,17 @@ func _initialize() -> void:
 	OS.add_logger(errors)
 	var failed: int = 0
 	var passed: int = 0
-	var folder: String = "res://tests/" + ("" if DisplayServer.get_name() == "headless" else "drawn/")
+	var folder: String = (
+		"res://tests/" + ("" if DisplayServer.get_name() == "headless" else "drawn/")
+	)
 	for file: String in DirAccess.get_files_at(folder):
 		var suite: GDScript = load(folder + file) if file.ends_with("_test.gd") else Case
 		for method: Dictionary in suite.get_script_method_list():
 			if _is_wanted(file, method["name"]):
 				var before: int = errors.count
-				var is_good: bool = await _passes(suite, method["name"], errors) and errors.count == before
+				var is_good: bool = (
+					await _passes(suite, method["name"], errors) and errors.count == before
+				)
 				print("%s%s: %s" % ["ok      " if is_good else "FAILED  ", file, method["name"]])
 				failed += int(not is_good)
 				passed += int(is_good)

@@ -10,7 +10,9 @@ func test_feet_carry_snow_onto_boards_and_each_step_tells_its_medium() -> void:
 	await frames(200)
 	expect(media.count("snow") == 2 and media.count("none") > 8, str(media))
 	var marks: Array[Dictionary] = StencilfootGround.of(self).marks_near(Vector3(3, 0, -10), 7.0)
-	var stains: Array = marks.filter(func(mark: Dictionary) -> bool: return mark["medium"] == "stain")
+	var stains: Array = marks.filter(
+		func(mark: Dictionary) -> bool: return mark["medium"] == "stain"
+	)
 	expect(marks.size() == 8 and stains.size() == 6, "six stains follow two prints")
 
 
@@ -70,4 +72,4 @@ func test_a_vehicles_wheels_leave_grooves_only_while_they_touch() -> void:
 
 
 func _footsteps_of(walker: Node) -> StencilfootFootsteps:
-	return walker.get_children().filter(func(node: Node) -> bool: return node is StencilfootFootsteps)[0]
+	return walker.find_children("*", "StencilfootFootsteps", false, false)[0]

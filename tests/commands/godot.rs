@@ -95,6 +95,6 @@ fn the_addon_goes_into_a_project_alone_and_live_prints_into_no_other_file() {
     assert!(folder.run(&["addon", "gmae"], 2).contains("no such folder"));
     folder.write("game/project.godot", "config_version=5");
     folder.run(&["addon", "game/levels"], 0);
-    assert!(folder.read("game/addons/stencilfoot/ground/built_in.tres").contains(r#""boot""#));
+    assert!(folder.read("game/addons/stencilfoot/ground.gd").contains("class_name StencilfootGround"));
     assert!(folder.run(&["export", "game/levels/a.ron", "--holes", "live", "-o", "a.glb"], 2).contains(".tscn"));
 }

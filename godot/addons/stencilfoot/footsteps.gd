@@ -114,7 +114,9 @@ func _beside_middle(is_left: bool) -> Feet.Step:
 	var step := Feet.Step.new()
 	step.forward = _facing()
 	step.is_left = is_left
-	step.position = global_position + step.forward.cross(Vector3.UP) * stance * (-0.5 if is_left else 0.5)
+	step.position = (
+		global_position + step.forward.cross(Vector3.UP) * stance * (-0.5 if is_left else 0.5)
+	)
 	return step
 
 

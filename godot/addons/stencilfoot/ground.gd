@@ -90,7 +90,9 @@ static func existing(node: Node) -> StencilfootGround:
 
 
 ## A world's viewport may be busy with its other children, or gone by now.
-static func _adopt(viewport: Variant, ground: StencilfootGround) -> void:
+static func _adopt(viewport: Variant, ground: Variant) -> void:
+	if not is_instance_valid(ground):
+		return
 	if is_instance_valid(viewport):
 		viewport.add_child(ground, false, INTERNAL_MODE_BACK)
 	else:
@@ -126,7 +128,11 @@ func _process(delta: float) -> void:
 ## toes towards [param forward]. With no [param in_medium] it takes the ground's, and
 ## [code]"hard"[/code] gives it sheer walls. False where there is no ground, or no medium.
 func stamp(
-	position: Vector3, forward: Vector3, left: bool = false, foot: String = "boot", in_medium: String = ""
+	position: Vector3,
+	forward: Vector3,
+	left: bool = false,
+	foot: String = "boot",
+	in_medium: String = ""
 ) -> bool:
 	var hit: Dictionary = probe.ground_under(position, ABOVE, BELOW)
 	if hit.is_empty():
@@ -197,7 +203,9 @@ func medium_of(hit: Dictionary) -> String:
 
 
 ## Null for [constant NONE], and for what is unknown, which it warns of once.
-func kind_of(foot: String, in_medium: String, tint: Color = NO_TINT, width: float = 0.0) -> Imprints.Kind:
+func kind_of(
+	foot: String, in_medium: String, tint: Color = NO_TINT, width: float = 0.0
+) -> Imprints.Kind:
 	if in_medium == NONE:
 		return null
 	var kind: Imprints.Kind = imprints.kind_of(foot, in_medium, tint, width)
@@ -210,7 +218,9 @@ func kind_of(foot: String, in_medium: String, tint: Color = NO_TINT, width: floa
 ## Takes a foot onto a hit. Its basis is zero if [param forward] has no heading.
 static func sole_on(hit: Dictionary, forward: Vector3, left: bool) -> Transform3D:
 	var up: Vector3 = hit["normal"]
-	var ahead: Vector3 = Vector3(forward.x * up.y, -forward.x * up.x - forward.z * up.z, forward.z * up.y)
+	var ahead: Vector3 = Vector3(
+		forward.x * up.y, -forward.x * up.x - forward.z * up.z, forward.z * up.y
+	)
 	ahead = ahead.normalized() if ahead.is_finite() else Vector3.ZERO
 	return Transform3D(ahead.cross(up) * (-1.0 if left else 1.0), up, -ahead, hit["position"])
 
@@ -225,7 +235,9 @@ func press(kind: Imprints.Kind, sole: Transform3D, depth: float = 1.0, tint: flo
 
 func print_of(kind: Imprints.Kind, sole: Transform3D, depth: float, tint: float) -> Mark:
 	var mark := Mark.new()
-	mark.make_print(kind, sole, clampf(depth, 0.01, 2.0), tint if tint > 0.0 else kind.imprint["tint"])
+	mark.make_print(
+		kind, sole, clampf(depth, 0.01, 2.0), tint if tint > 0.0 else kind.imprint["tint"]
+	)
 	mark.record.encode_u32(Mark.SEED_AT, hash(sole.origin) & 0xFFFFFFFF)
 	var outline: Rect2 = kind.imprint["outline"]
 	var half: Vector2 = outline.end.min(-outline.position) * 0.8

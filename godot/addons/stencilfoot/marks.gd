@@ -51,7 +51,9 @@ func follow(named: Dictionary[String, Node3D]) -> void:
 		groups.get_or_add(mark_set.owners[group], []).append(group)
 	for holder: String in groups:
 		if named.has(holder):
-			named[holder].visibility_changed.connect(_on_visibility.bind(named[holder], groups[holder]))
+			named[holder].visibility_changed.connect(
+				_on_visibility.bind(named[holder], groups[holder])
+			)
 
 
 func _on_visibility(holder: Node3D, groups: Array) -> void:
@@ -65,7 +67,9 @@ func _show_groups(groups: Array) -> void:
 	for room: String in _sheets:
 		var has_changed: bool = false
 		for group: int in groups:
-			has_changed = has_changed or _sheets[room].groups[3 * group + 2] != _shown[group] & is_shown
+			has_changed = (
+				has_changed or _sheets[room].groups[3 * group + 2] != _shown[group] & is_shown
+			)
 			_sheets[room].groups[3 * group + 2] = _shown[group] & is_shown
 		if has_changed:
 			_ground.room_named(room).redraw()

@@ -111,7 +111,9 @@ func _kind_on(hit: Dictionary, distance: float) -> Imprints.Kind:
 		tint = _load.leave(distance, carry)
 	else:
 		_load.take_up(_ground.imprints.carried_out_of(medium))
-	var kind := _ground.kind_of(tread, "stain" if tint.a > 0.0 else medium, tint, maxf(width, 0.001))
+	var kind := _ground.kind_of(
+		tread, "stain" if tint.a > 0.0 else medium, tint, maxf(width, 0.001)
+	)
 	_end.tint = tint.a if tint.a > 0.0 or kind == null else kind.imprint["tint"]
 	return kind
 
@@ -135,6 +137,10 @@ func _add_piece(kind: Imprints.Kind, start: Mark.End) -> void:
 	mark.record.encode_u32(Mark.ENDS_AT, _ends)
 	mark.record.encode_u32(Mark.LINK_AT, _link)
 	var middle: Vector3 = start.position.lerp(_end.position, 0.5)
-	var aside: Vector3 = (_end.position - start.position).cross(start.normal + _end.normal).normalized()
-	mark.set_rise(_ground.probe.rise_at([middle + aside * width * 0.7, middle - aside * width * 0.7]))
+	var aside: Vector3 = (
+		(_end.position - start.position).cross(start.normal + _end.normal).normalized()
+	)
+	mark.set_rise(
+		_ground.probe.rise_at([middle + aside * width * 0.7, middle - aside * width * 0.7])
+	)
 	_number = _room.add(mark, _ground.most_marks)

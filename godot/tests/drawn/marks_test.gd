@@ -13,14 +13,22 @@ func test_the_heights_are_those_that_stencilfoot_finds_with_no_gpu() -> void:
 	while square.level > 0:
 		square = square.quarters[0]
 	var texture: Texture2DRD = room.painter.uniforms["relief_shapes"]
-	var texels: PackedByteArray = RenderingServer.get_rendering_device().texture_get_data(texture.texture_rd_rid, 0)
-	var corner := Vector2i(square.tiles[0].slot & 15, square.tiles[0].slot >> 4) * 128 + Vector2i(2, 2)
-	var wanted: Array = JSON.parse_string(FileAccess.get_file_as_string("res://tests/drawn/heights.json"))
+	var texels: PackedByteArray = RenderingServer.get_rendering_device().texture_get_data(
+		texture.texture_rd_rid, 0
+	)
+	var corner := (
+		Vector2i(square.tiles[0].slot & 15, square.tiles[0].slot >> 4) * 128 + Vector2i(2, 2)
+	)
+	var wanted: Array = JSON.parse_string(
+		FileAccess.get_file_as_string("res://tests/drawn/heights.json")
+	)
 	var worst: float = 0.0
 	var next: int = 0
 	for row: int in range(0, 124, 3):
 		for column: int in range(0, 124, 3):
-			var height: float = texels.decode_half(4 * ((corner.y + row) * texture.get_width() + corner.x + column))
+			var height: float = texels.decode_half(
+				4 * ((corner.y + row) * texture.get_width() + corner.x + column)
+			)
 			worst = maxf(worst, absf(height - wanted[next]))
 			next += 1
 	expect(wanted.min() < -30.0 and worst < 0.15, "%f mm off" % worst)
@@ -152,5 +160,7 @@ func _changed(before: Image, after: Image, least: float = VISIBLE, part: Rect2i 
 	var count: int = 0
 	for row: int in range(rect.position.y, rect.end.y):
 		for column: int in range(rect.position.x, rect.end.x):
-			count += int(absf(before.get_pixel(column, row).g - after.get_pixel(column, row).g) > least)
+			count += int(
+				absf(before.get_pixel(column, row).g - after.get_pixel(column, row).g) > least
+			)
 	return count

@@ -78,7 +78,7 @@ fn openings_of(holes: &[&Hole]) -> Result<BTreeMap<Revision, Opening>, Error> {
     }
     if triangles > limits::CARVED_TRIANGLES {
         return Err(Error::new(format!(
-            "carving {} hard prints would take about {} million triangles, and the limit is {} million; use a simpler foot, export fewer, or export prints as stencil holes",
+            "carving {} hard prints would take about {} million triangles, and the limit is {} million; use a simpler foot, export fewer, or export them live in Godot or as stencil holes",
             holes.len(),
             triangles.div_ceil(1_000_000),
             limits::CARVED_TRIANGLES / 1_000_000

@@ -35,14 +35,11 @@ fn refuse_too_many(world: &World, marks: &[(NodeId, &Arc<Marks>)], tolerance: f6
         return Ok(());
     }
     let tracks = marks.iter().filter(|(node, _)| matches!(world.nodes[*node].node.kind, Kind::Track(_)));
-    // Tracks are carved in every mode.
-    let advice = if tracks.map(|(_, marks)| triangles(marks)).sum::<f64>() <= limit {
-        "export fewer, or export prints as stencil holes"
-    } else {
-        "or make the tracks shorter or narrower"
-    };
+    // Stencil exports carve their tracks too.
+    let is_stencil_enough = tracks.map(|(_, marks)| triangles(marks)).sum::<f64>() <= limit;
+    let advice = if is_stencil_enough { "live in Godot, or as stencil holes" } else { "live in Godot" };
     Err(Error::new(format!(
-        "carving the soft prints and tracks would take about {:.0} million triangles, and the limit is {} million; raise the tolerance, {advice}",
+        "carving the soft prints and tracks would take about {:.0} million triangles, and the limit is {} million; raise the tolerance, or export them {advice}",
         estimate / 1e6,
         limits::RELIEF_TRIANGLES / 1_000_000
     )))

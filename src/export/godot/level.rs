@@ -54,7 +54,7 @@ pub fn stage(
     let name = Tscn::default().name(&file.file_stem().unwrap_or_default().to_string_lossy());
     let [model_path, marks_path] = [place.model(), place.marks()].map(|file| place.project.resource(&file));
     let generated = scene::tscn(world, &name, options, &model_path, &marks_path);
-    batch.provide(&place.marks(), mark_set::of_level(world, options).as_bytes())?;
+    batch.provide(&place.marks(), &mark_set::of_level(world, options))?;
     report.warnings.extend(stage_generated(batch, &place, &generated, &model)?);
     report.warnings.extend(stage_users_scene(batch, &place, &name)?);
     Ok(report)

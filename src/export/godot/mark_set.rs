@@ -9,8 +9,8 @@ use flate2::write::GzEncoder;
 use glam::{DAffine3, Vec2};
 use rayon::prelude::*;
 
-use super::live_marks::LiveMarks;
-use super::tscn::{Properties, Tscn, bytes, color, dictionary, list, number, numbers, text, texts};
+use super::binary::{self, Properties, Value};
+use super::live_marks::{Group, LiveMarks};
 use crate::export::options::Options;
 use crate::scene::{Anchors, Medium, Scene, TREADS, Track};
 use crate::world::relief::{DEEPEST, Mark, Pose};
@@ -22,13 +22,13 @@ pub const HARD: &str = "hard";
 const DEEPEST_STEP: f32 = 2.0;
 
 /// After its length, which Godot asks for.
-fn packed(raw: &[u8]) -> String {
+fn packed(raw: &[u8]) -> Value {
     let mut encoder = GzEncoder::new(Vec::from((raw.len() as u32).to_le_bytes()), Compression::default());
-    bytes(&encoder.write_all(raw).and_then(|()| encoder.finish()).expect("memory takes any bytes"))
+    Value::Bytes(encoder.write_all(raw).and_then(|()| encoder.finish()).expect("memory takes any bytes"))
 }
 
 /// Rounded far below what shows, so that they take half the room.
-fn cells_of(field: &Field) -> String {
+fn cells_of(field: &Field) -> Value {
     let largest = field.cells().iter().map(|cell| cell.abs().max_element()).fold(f32::MIN_POSITIVE, f32::max);
     let step = largest.log2().ceil().exp2() / 4096.0;
     let rounded = Vec::from_iter(field.cells().iter().map(|cell| (*cell / step).round() * step + 0.0));
@@ -38,7 +38,7 @@ fn cells_of(field: &Field) -> String {
 #[derive(Default)]
 struct Imprints {
     fields: Vec<Arc<Field>>,
-    entries: Vec<String>,
+    entries: Vec<Value>,
     places: HashMap<(u64, String, String), usize>,
 }
 
@@ -54,45 +54,48 @@ impl Imprints {
             let recipe = &imprint.recipe;
             let plain = Pose { depth: imprint.depth, scale: 1.0, pace: 1.0, ..Pose::default() };
             let extremes = recipe.extremes(&plain) * Vec2::new(1.0, DEEPEST);
-            self.entries.push(dictionary([
-                ("foot", text(foot)),
-                ("medium", text(medium)),
-                ("recipe", bytes(bytemuck::bytes_of(recipe))),
-                ("field", field.map_or("-1".to_owned(), |place| place.to_string())),
-                ("depth", number(imprint.depth.into())),
-                ("reach", number(imprint.reach.into())),
-                ("tint", number(imprint.fade.0)),
-                ("outline", numbers("Rect2", outline(imprint))),
-                ("extremes", numbers("Vector3", extremes.extend(recipe.width(1.0)).as_dvec3().to_array())),
+            self.entries.push(Value::map([
+                ("foot", Value::Text(foot.to_owned())),
+                ("medium", Value::Text(medium.to_owned())),
+                ("recipe", Value::Bytes(bytemuck::bytes_of(recipe).to_vec())),
+                ("field", Value::Int(field.map_or(-1, |place| place as i32))),
+                ("depth", Value::Float(imprint.depth)),
+                ("reach", Value::Float(imprint.reach)),
+                ("tint", Value::Float(imprint.fade.0 as f32)),
+                ("outline", Value::Rect(outline(imprint))),
+                ("extremes", Value::Vector(extremes.extend(recipe.width(1.0)).to_array())),
             ]));
             self.entries.len() - 1
         })
     }
 
     /// For each medium, the imprint of one foot or tread.
-    fn offer(&mut self, foot: &str, imprints: Vec<(&str, Arc<Imprint>)>) -> String {
-        dictionary(imprints.iter().map(|(medium, imprint)| (*medium, self.place_of(imprint, foot, medium).to_string())))
+    fn offer(&mut self, foot: &str, imprints: Vec<(&str, Arc<Imprint>)>) -> Value {
+        Value::map(
+            imprints.iter().map(|(medium, imprint)| (*medium, Value::Int(self.place_of(imprint, foot, medium) as i32))),
+        )
     }
 
-    fn properties(self) -> Properties {
-        let fields: Vec<String> = self.fields.par_iter().map(|field| cells_of(field)).collect();
-        vec![("fields", list(fields)), ("imprints", list(self.entries))]
+    fn finish(self, mut properties: Properties) -> Vec<u8> {
+        let fields = self.fields.par_iter().map(|field| cells_of(field)).collect();
+        properties.extend([("fields", Value::List(fields)), ("imprints", Value::List(self.entries))]);
+        binary::resource("res://addons/stencilfoot/ground/mark_set.gd", &properties)
     }
 }
 
 /// Around all that a game's print may change, however old and deep. A groove's is only its margin.
-fn outline(imprint: &Imprint) -> [f64; 4] {
+fn outline(imprint: &Imprint) -> [f32; 4] {
     let old = Wear { age: 1.0, tint: 0.0 };
     if imprint.field.is_none() {
         let pose = Pose { depth: imprint.depth * DEEPEST_STEP, scale: 1.0, age: Vec2::ONE, ..Pose::default() };
-        let margin = f64::from(imprint.recipe.margin(&pose));
+        let margin = imprint.recipe.margin(&pose);
         return [-margin, -margin, 2.0 * margin, 2.0 * margin];
     }
     let marks = (0..16).filter_map(|seed| Mark::print(imprint, &DAffine3::IDENTITY, (DEEPEST_STEP, 1.0), old, seed));
     let corners = Vec::from_iter(marks.flat_map(|mark| mark.corners(imprint, 0.0)));
     let min = corners.iter().copied().fold(Vec2::ZERO, Vec2::min);
     let size = corners.iter().copied().fold(Vec2::ZERO, Vec2::max) - min;
-    [min.x, min.y, size.x, size.y].map(|value| (f64::from(value) * 1000.0).round() / 1000.0)
+    [min.x, min.y, size.x, size.y].map(|value| (value * 1000.0).round() / 1000.0)
 }
 
 /// The feet, treads and media for which `is_wanted` holds, given whether the scene defines either.
@@ -119,42 +122,34 @@ fn offers(scene: &Scene, feet: &[Arc<Cutter>], imprints: &mut Imprints, is_wante
         let all = media(false).map(|(name, medium)| (name, Imprint::of_track(&track, medium, None)));
         (tread, imprints.offer(tread, all.collect()))
     });
-    let carried = media(false).map(|(name, medium)| (name, color(medium.carried, 1.0)));
-    vec![("feet", dictionary(offered_feet)), ("treads", dictionary(treads)), ("carried", dictionary(carried))]
+    let carried = media(false).map(|(name, medium)| {
+        let [red, green, blue] = medium.carried.0.map(|byte| f32::from(byte) / 255.0);
+        (name, Value::Color([red, green, blue, 1.0]))
+    });
+    vec![("feet", Value::map(offered_feet)), ("treads", Value::map(treads)), ("carried", Value::map(carried))]
 }
 
-fn finish(imprints: Imprints, more: Properties, comment: &str) -> String {
-    let mut file = Tscn::default();
-    let script = vec![("script", file.addon("ground/mark_set.gd"))];
-    file.finish_resource(comment, &[script, imprints.properties(), more].concat())
-}
-
-pub fn of_level(world: &World, options: Options) -> String {
+pub fn of_level(world: &World, options: Options) -> Vec<u8> {
     let mut imprints = Imprints::default();
     let mut properties = offers(&world.scene, &world.prefabs(), &mut imprints, |is_own| is_own);
     let live = LiveMarks::new(world, options);
-    let group = |group: &super::live_marks::Group| {
-        imprints.place_of(&group.imprint, &group.foot, group.medium.as_deref().unwrap_or(HARD)).to_string()
-    };
-    let groups = format!("PackedInt32Array({})", Vec::from_iter(live.groups.iter().map(group)).join(", "));
-    let owners = Vec::from_iter(live.groups.iter().map(|group| world.name(group.node).to_owned()));
-    let shown = Vec::from_iter(live.groups.iter().map(|group| u8::from(world.nodes[group.node].visible)));
+    let imprint =
+        |group: &Group| imprints.place_of(&group.imprint, &group.foot, group.medium.as_deref().unwrap_or(HARD)) as i32;
     let rooms = (0..world.rooms.len()).filter_map(|room| {
         let marks = Some(live.in_room(world, room)).filter(|marks| !marks.records.is_empty())?;
         let name = room.checked_sub(1).map_or("", |portal| world.name(world.portals[portal].node));
         let [centres, halves, extremes] =
             [&marks.centres, &marks.halves, &marks.extremes].map(|list| bytemuck::cast_slice(list));
-        let parts: Vec<String> =
-            [bytemuck::cast_slice(&marks.records), centres, halves, extremes].into_par_iter().map(packed).collect();
-        Some((name, list(parts)))
+        let parts = [bytemuck::cast_slice(&marks.records), centres, halves, extremes];
+        Some((name, Value::List(parts.into_par_iter().map(packed).collect())))
     });
     properties.extend([
-        ("groups", groups),
-        ("owners", texts(&owners)),
-        ("shown", bytes(&shown)),
-        ("rooms", dictionary(rooms)),
+        ("groups", Value::Ints(live.groups.iter().map(imprint).collect())),
+        ("owners", Value::Texts(live.groups.iter().map(|group| world.name(group.node).to_owned()).collect())),
+        ("shown", Value::Bytes(live.groups.iter().map(|group| world.nodes[group.node].visible.into()).collect())),
+        ("rooms", Value::map(rooms)),
     ]);
-    finish(imprints, properties, "Each export replaces this file.")
+    imprints.finish(properties)
 }
 
 #[test]
@@ -162,10 +157,10 @@ fn the_addons_built_in_feet_and_media_are_ours() {
     let world = crate::testing::world_of("");
     let mut imprints = Imprints::default();
     let properties = offers(&world.scene, &world.prefabs(), &mut imprints, |_| true);
-    let text = finish(imprints, properties, "Generated. docs/godot.md says how.");
-    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/godot/addons/stencilfoot/ground/built_in.tres");
+    let bytes = imprints.finish(properties);
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/godot/addons/stencilfoot/ground/built_in.res");
     if std::env::var_os("STENCILFOOT_UPDATE").is_some() {
-        std::fs::write(file, &text).unwrap();
+        std::fs::write(file, &bytes).unwrap();
     }
-    assert!(std::fs::read_to_string(file).unwrap() == text, "it is stale; run this with STENCILFOOT_UPDATE=1");
+    assert!(std::fs::read(file).unwrap() == bytes, "it is stale; run this with STENCILFOOT_UPDATE=1");
 }

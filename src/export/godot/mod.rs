@@ -1,6 +1,7 @@
 //! A scene for Godot, with its geometry and the add-on that brings it to life.
 
 mod addon;
+mod binary;
 mod level;
 mod live_marks;
 mod mark_set;

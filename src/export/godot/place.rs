@@ -71,7 +71,7 @@ impl Place {
     }
 
     pub fn marks(&self) -> PathBuf {
-        self.folder.join("marks.tres")
+        self.folder.join("marks.res")
     }
 
     pub fn import_settings(&self) -> PathBuf {

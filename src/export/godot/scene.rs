@@ -18,11 +18,8 @@ fn background(world: &World, portal: &PlacedPortal) -> Option<Color> {
 }
 
 fn common(file: &mut Tscn, world: &World, id: NodeId, script: &str) -> Properties {
-    vec![
-        ("visible", world.nodes[id].visible.to_string()),
-        ("script", file.addon(script)),
-        ("editor_name", text(world.name(id))),
-    ]
+    let hidden = (!world.nodes[id].visible).then(|| ("visible", "false".to_owned()));
+    hidden.into_iter().chain([("script", file.addon(script)), ("editor_name", text(world.name(id)))]).collect()
 }
 
 fn portal(file: &mut Tscn, world: &World, placed: &PlacedPortal, link: Option<&String>) -> Properties {
@@ -91,14 +88,16 @@ pub fn tscn(world: &World, name: &str, options: Options, model: &str, marks: &st
     for placed in &world.trails {
         let (trail, name) = (&placed.inputs.trail, file.name(world.name(placed.node)));
         let mut properties = common(&mut file, world, placed.node, "trail.gd");
+        // A level of thousands of trails loads much faster without what the script has anyway.
         let settings = [
-            ("above", trail.above),
-            ("below", trail.below),
-            ("max_slope", trail.max_slope),
-            ("print_scale", trail.print_scale),
-            ("toe_out", trail.toe_out),
+            ("above", trail.above, 1.0),
+            ("below", trail.below, 10.0),
+            ("max_slope", trail.max_slope, 60.0),
+            ("print_scale", trail.print_scale, 1.0),
+            ("toe_out", trail.toe_out, 0.0),
         ];
-        properties.extend(settings.map(|(name, value)| (name, number(value))));
+        let unusual = settings.into_iter().filter(|(_, value, usual)| value != usual);
+        properties.extend(unusual.map(|(name, value, _)| (name, number(value))));
         if options.stamps_live(placed) {
             properties.extend(live_foot(world, trail));
         }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{DAffine3, DVec3};
 
 use crate::scene::Color;
@@ -22,19 +21,6 @@ pub fn text(value: &str) -> String {
 
 pub fn texts(values: &[String]) -> String {
     format!("PackedStringArray({})", Vec::from_iter(values.iter().map(|value| text(value))).join(", "))
-}
-
-pub fn bytes(value: &[u8]) -> String {
-    format!("PackedByteArray(\"{}\")", BASE64_STANDARD.encode(value))
-}
-
-pub fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", Vec::from_iter(items).join(", "))
-}
-
-pub fn dictionary<'a>(entries: impl IntoIterator<Item = (&'a str, String)>) -> String {
-    let entry = |(key, value): (&str, String)| format!("{}: {value}", text(key));
-    format!("{{{}}}", Vec::from_iter(entries.into_iter().map(entry)).join(", "))
 }
 
 /// With a point, which Godot needs to see a float.
@@ -116,23 +102,13 @@ impl Tscn {
     }
 
     pub fn finish(self, comment: &str) -> String {
-        format!("[gd_scene format=3]\n\n; {comment}\n\n{}{}", self.listed_resources(), self.nodes)
-    }
-
-    /// As a `.tres`. Its format is the one that has bytes in Base64.
-    pub fn finish_resource(self, comment: &str, properties: &Properties) -> String {
-        let heading = "[gd_resource type=\"Resource\" format=4]";
-        format!("{heading}\n\n; {comment}\n\n{}\n[resource]\n{}", self.listed_resources(), lines(properties))
-    }
-
-    fn listed_resources(&self) -> String {
-        let mut out = String::new();
+        let mut out = format!("[gd_scene format=3]\n\n; {comment}\n\n");
         for (id, (kind, path)) in (1..).zip(&self.external) {
             let _ = writeln!(out, "[ext_resource type=\"{kind}\" path={} id=\"{id}\"]", text(path));
         }
         for (id, (kind, properties)) in (1..).zip(&self.resources) {
             let _ = write!(out, "\n[sub_resource type=\"{kind}\" id=\"{id}\"]\n{}", lines(properties));
         }
-        out
+        out + &self.nodes
     }
 }

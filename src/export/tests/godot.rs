@@ -258,8 +258,8 @@ fn soft_prints_and_tracks_are_live_unless_another_mode_is_asked_for_or_the_rende
             let options = Options { holes, ..Options::default() };
             let file = folder.path().join("a.tscn");
             let report = export(&world, &Library::new(""), &file, options, &Default::default(), &Progress::default());
-            let marks = std::fs::read_to_string(folder.path().join("a.stencilfoot/marks.tres")).unwrap();
-            assert_eq!(marks.contains(r#"owners = PackedStringArray("it")"#), is_live, "{holes:?}: {kind}");
+            let marks = std::fs::read(folder.path().join("a.stencilfoot/marks.res")).unwrap();
+            assert_eq!(marks.windows(6).any(|bytes| bytes == b"recipe"), is_live, "{holes:?}: {kind}");
             assert_eq!(report.unwrap().added_triangles == 0, is_live, "{holes:?}: {kind}");
         }
     }

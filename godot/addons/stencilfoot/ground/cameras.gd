@@ -12,7 +12,9 @@ func _enter_tree() -> void:
 	_viewports = []
 	if Engine.is_editor_hint():
 		for number: int in EDITOR_VIEWPORTS:
-			_viewports.append(Engine.get_singleton("EditorInterface").get_editor_viewport_3d(number))
+			_viewports.append(
+				Engine.get_singleton("EditorInterface").get_editor_viewport_3d(number)
+			)
 		return
 	_viewports.append(get_tree().root)
 	_viewports.append_array(get_tree().root.find_children("*", "Viewport", true, false))
@@ -38,7 +40,9 @@ func eyes_in(world: World3D) -> Array[Eye]:
 
 func _is_drawn(viewport: Viewport) -> bool:
 	var inner := viewport as SubViewport
-	var is_resting: bool = inner != null and inner.render_target_update_mode == SubViewport.UPDATE_DISABLED
+	var is_resting: bool = (
+		inner != null and inner.render_target_update_mode == SubViewport.UPDATE_DISABLED
+	)
 	return not is_resting and not viewport.disable_3d
 
 

@@ -94,4 +94,6 @@ func _list_tiles(plan: Plan) -> void:
 			var slot: int = 16 * tile.slot + square.empty_quarters()
 			texels[2 * at] = Vector4(tag, slot, tile.box.position.y, tile.box.end.y)
 			texels[2 * at + 1] = Vector4(most.x, most.y, most.z, tile.base)
-	table.update(Image.create_from_data(2, TABLE, false, Image.FORMAT_RGBAF, texels.to_byte_array()))
+	table.update(
+		Image.create_from_data(2, TABLE, false, Image.FORMAT_RGBAF, texels.to_byte_array())
+	)

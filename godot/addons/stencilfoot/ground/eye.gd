@@ -18,7 +18,10 @@ var environment: Environment
 var attributes: CameraAttributes
 
 var _transform: Transform3D
-var _planes: Array[Plane]
+## From a point to how far it is outside each of the frustum's four sides, and from a box's half
+## size to how far that reaches across each.
+var _sides := Projection.ZERO
+var _spans := Projection.ZERO
 var _is_orthographic: bool
 ## In metres, or in metres for each metre.
 var _pixel: float
@@ -28,7 +31,12 @@ func _init(viewport: Viewport, camera: Camera3D) -> void:
 	var projection: Projection = camera.get_camera_projection()
 	var size: Vector2 = viewport.get("size")
 	_transform = camera.get_camera_transform()
-	_planes = camera.get_frustum()
+	var planes: Array[Plane] = camera.get_frustum().slice(2)
+	for side: int in 4:
+		_sides.w[side] = -planes[side].d
+		for axis: int in 3:
+			_sides[axis][side] = planes[side].normal[axis]
+			_spans[axis][side] = absf(planes[side].normal[axis])
 	_is_orthographic = projection.is_orthogonal()
 	_pixel = 2.0 / maxf(absf(projection.y.y) * size.y * viewport.scaling_3d_scale, 1e-6)
 	environment = camera.environment
@@ -39,11 +47,13 @@ func _init(viewport: Viewport, camera: Camera3D) -> void:
 func change_from(other: RefCounted) -> int:
 	var before: Transform3D = other.get("_transform")
 	var moved: float = _transform.origin.distance_to(before.origin)
-	var turned: float = minf(_transform.basis.z.dot(before.basis.z), _transform.basis.x.dot(before.basis.x))
+	var turned: float = minf(
+		_transform.basis.z.dot(before.basis.z), _transform.basis.x.dot(before.basis.x)
+	)
 	var zoomed: float = absf(log(_pixel / other.get("_pixel")))
-	var planes: Array[Plane] = other.get("_planes")
-	for side: int in range(2, 6):
-		turned = minf(turned, _planes[side].normal.dot(planes[side].normal))
+	var sides: Projection = other.get("_sides")
+	var alike: Vector4 = _sides.x * sides.x + _sides.y * sides.y + _sides.z * sides.z
+	turned = minf(turned, alike[alike.min_axis_index()])
 	if moved > JUMP or turned < CUT or zoomed > 0.7:
 		return 2
 	return int(moved > STEP or turned < TURN or zoomed > 0.03)
@@ -55,10 +65,10 @@ func pixel_in(box: AABB) -> float:
 	var distance: float = eye.distance_to(eye.clamp(box.position, box.end))
 	var centre: Vector3 = box.get_center()
 	var half: Vector3 = box.size / 2.0
-	var margin: float = MARGIN + WIDENING * distance
-	for plane: Plane in _planes:
-		if plane.distance_to(centre) - plane.normal.abs().dot(half) > margin:
-			return INF
+	var outside: Vector4 = _sides * Vector4(centre.x, centre.y, centre.z, 1.0)
+	outside -= _spans * Vector4(half.x, half.y, half.z, 0.0)
+	if outside[outside.max_axis_index()] > MARGIN + WIDENING * distance:
+		return INF
 	if _is_orthographic:
 		return _pixel * pow(maxf(absf(_transform.basis.z.y), LEAST_STEEPNESS), STEEPNESS_POWER)
 	distance = maxf(distance - STEP, 0.01)

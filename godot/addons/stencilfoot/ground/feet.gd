@@ -82,7 +82,9 @@ func _foot_of(bone: int) -> Foot:
 	var foot := Foot.new()
 	var below: PackedInt32Array = _skeleton.get_bone_children(bone)
 	var rest: Vector3 = _skeleton.get_bone_global_rest(bone).origin
-	var words: PackedStringArray = _skeleton.get_bone_name(bone).capitalize().to_lower().replace(".", " ").split(" ")
+	var words: PackedStringArray = (
+		_skeleton.get_bone_name(bone).capitalize().to_lower().replace(".", " ").split(" ")
+	)
 	var is_right: bool = words.has("r") or " ".join(words).contains("right")
 	var is_left: bool = words.has("l") or " ".join(words).contains("left")
 	foot.bone = bone
@@ -99,7 +101,9 @@ func _foot_of(bone: int) -> Foot:
 func _read_poses() -> void:
 	for foot: Foot in _feet:
 		foot.ankle_at = _skeleton.get_bone_global_pose(foot.bone).origin
-		foot.toe_at = _skeleton.get_bone_global_pose(foot.toe).origin if foot.toe >= 0 else foot.ankle_at
+		foot.toe_at = (
+			_skeleton.get_bone_global_pose(foot.toe).origin if foot.toe >= 0 else foot.ankle_at
+		)
 
 
 func _height_of(point: Vector3) -> float:

@@ -75,24 +75,30 @@ func _add(first: int, end: int) -> void:
 	var extremes: PackedVector3Array = _store.extremes
 	var own: int = _store.first_own
 	var mask: int = _store.ring_mask
-	var margin := Vector3.ONE * MARGIN
+	var margin := Vector4(-1, -1, 1, 1) * MARGIN
 	var start: int = first
 	var cells := Vector4()
+	var low := Vector3.INF
+	var high := -Vector3.INF
+	var largest := Vector3.ZERO
 	for id: int in range(first, end):
 		var place: int = id if id < own else own + ((id - own) & mask)
 		var least: Vector3 = centres[place] - halves[place]
 		var most: Vector3 = centres[place] + halves[place]
-		lowest = minf(lowest, least.y)
-		highest = maxf(highest, most.y)
-		widest = maxf(widest, extremes[place].z)
-		least -= margin
-		most += margin
-		var now: Vector4 = (Vector4(least.x, least.z, most.x, most.z) / ROOT_SIDE).floor()
+		low = low.min(least)
+		high = high.max(most)
+		largest = largest.max(extremes[place])
+		var now: Vector4 = (
+			((Vector4(least.x, least.z, most.x, most.z) + margin) / ROOT_SIDE).floor()
+		)
 		if now != cells:
 			_add_run(start, id, cells)
 			start = id
 			cells = now
 	_add_run(start, end, cells)
+	lowest = minf(lowest, low.y)
+	highest = maxf(highest, high.y)
+	widest = maxf(widest, largest.z)
 
 
 func _add_run(first: int, end: int, cells: Vector4) -> void:

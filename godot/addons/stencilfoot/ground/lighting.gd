@@ -28,7 +28,9 @@ func uniforms(environment: Environment, attributes: CameraAttributes) -> Diction
 	var haze: float = environment.volumetric_fog_density * float(environment.volumetric_fog_enabled)
 	values["fog_layer"] = Vector3(0.0, 0.0, haze)
 	if environment.fog_enabled:
-		var color: Color = environment.fog_light_color.srgb_to_linear() * environment.fog_light_energy
+		var color: Color = (
+			environment.fog_light_color.srgb_to_linear() * environment.fog_light_energy
+		)
 		var is_by_depth: bool = environment.fog_mode == Environment.FOG_MODE_DEPTH
 		values["fog_color"] = Vector3(color.r, color.g, color.b)
 		values["fog_layer"] = Vector3(environment.fog_height, environment.fog_height_density, haze)
@@ -48,10 +50,15 @@ func _ambient(environment: Environment) -> Color:
 		return clear
 	var source: Environment.AmbientSource = environment.ambient_light_source
 	var energy: float = environment.background_energy_multiplier
-	var own: Color = environment.ambient_light_color.srgb_to_linear() * environment.ambient_light_energy
+	var own: Color = (
+		environment.ambient_light_color.srgb_to_linear() * environment.ambient_light_energy
+	)
 	if source == Environment.AMBIENT_SOURCE_COLOR:
 		return own
-	if source == Environment.AMBIENT_SOURCE_BG and environment.background_mode != Environment.BG_SKY:
+	if (
+		source == Environment.AMBIENT_SOURCE_BG
+		and environment.background_mode != Environment.BG_SKY
+	):
 		var is_colored: bool = environment.background_mode == Environment.BG_COLOR
 		return (environment.background_color.srgb_to_linear() if is_colored else clear) * energy
 	if source == Environment.AMBIENT_SOURCE_DISABLED:
@@ -72,10 +79,14 @@ func _light_of(sky: Sky) -> Color:
 		return Color(ours.x, ours.y, ours.z)
 	_frames = _frames + 1 if _sky == sky.sky_material else 0
 	_sky = sky.sky_material
-	var is_old: bool = Time.get_ticks_msec() > _measured_at + SKY_LASTS and _sky is not PanoramaSkyMaterial
+	var is_old: bool = (
+		Time.get_ticks_msec() > _measured_at + SKY_LASTS and _sky is not PanoramaSkyMaterial
+	)
 	if _frames == SKY_WARMS or (_frames > SKY_WARMS and is_old):
 		_measured_at = Time.get_ticks_msec()
-		var panorama: Image = RenderingServer.sky_bake_panorama(sky.get_rid(), 1.0, true, Vector2i(2, 4))
+		var panorama: Image = RenderingServer.sky_bake_panorama(
+			sky.get_rid(), 1.0, true, Vector2i(2, 4)
+		)
 		if panorama != null:
 			_sky_light = panorama.get_pixel(0, 0).lerp(panorama.get_pixel(1, 0), 0.5)
 	return _sky_light

@@ -79,7 +79,9 @@ func make_groove(kind: Imprints.Kind, start: End, end: End, depth: float) -> voi
 	pose.append(fmod(start.along, PERIOD))
 	_make(kind, pose, start.position)
 	record.encode_u32(ENDS_AT, ROUND_START | ROUND_END)
-	var wide: float = 0.575 * width + imprint["outline"].end.x * maxf(depth / 2.0, 1.0) + SURROUNDINGS
+	var wide: float = (
+		0.575 * width + imprint["outline"].end.x * maxf(depth / 2.0, 1.0) + SURROUNDINGS
+	)
 	var around := Vector3(1.0, slope.length(), 1.0) * wide * sqrt(2.0)
 	box = AABB(start.position, Vector3.ZERO).expand(end.position)
 	box = AABB(box.position - around, box.size + 2.0 * around)

@@ -39,6 +39,8 @@ var _layout: int = -1
 var _planned_at: float = 0.0
 var _is_unfinished: bool = false
 var _is_urgent: bool = true
+## In the last frame.
+var _has_planned: bool = false
 
 
 func _init(store: Store, index: Index, imprints: Imprints, kernels: Kernels) -> void:
@@ -76,9 +78,16 @@ func paint(eyes: Array[Eye], world: World3D, clock: Clock, settings: Dictionary)
 	var change: int = 0 if eyes.size() == _eyes.size() else 2
 	for number: int in eyes.size() if change == 0 else 0:
 		change = maxi(change, eyes[number].change_from(_eyes[number]))
-	var has_aged: bool = clock.refill_seconds > 0.0 and clock.now > _planned_at + clock.refill_seconds / Tiles.REFILL_STEPS
+	var has_aged: bool = (
+		clock.refill_seconds > 0.0
+		and clock.now > _planned_at + clock.refill_seconds / Tiles.REFILL_STEPS
+	)
 	_is_urgent = _is_urgent or change == 2 or _layout != _store.layout
-	if _is_urgent or _is_unfinished or change > 0 or has_aged or _revision != _store.revision:
+	var has_news: bool = _is_unfinished or has_aged or _revision != _store.revision
+	# A crowd has news in every frame, and nobody sees a print come one frame late.
+	var is_resting: bool = _has_planned and not OS.low_processor_usage_mode
+	_has_planned = _is_urgent or change > 0 or (has_news and not is_resting)
+	if _has_planned:
 		_plan(eyes, clock, settings["most_tiles"])
 
 

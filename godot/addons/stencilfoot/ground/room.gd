@@ -83,4 +83,6 @@ func _described(id: int, imprints: Imprints) -> Dictionary:
 		return mark.merged({"foot": imprint["foot"], "medium": imprint["medium"]})
 	mark["seconds"] = maxf(_clock.now - record.decode_float(Mark.BORN_AT), 0.0)
 	mark["age"] = _clock.age_of(record.decode_float(Mark.BORN_AT))
-	return mark.merged({"foot": imprints.kinds[group].key[0], "medium": imprints.kinds[group].key[1]})
+	return mark.merged(
+		{"foot": imprints.kinds[group].key[0], "medium": imprints.kinds[group].key[1]}
+	)

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## A game's marks as bytes, for saved games. Stencilfoot's docs/godot.md has the layout.
+## A game's marks as bytes, for saved games. Stencilfoot's docs/live-ground.md has the layout.
 
 const Mark := preload("mark.gd")
 const MAGIC: String = "SFMK"
@@ -41,7 +41,9 @@ func read(bytes: PackedByteArray) -> String:
 	kinds = body[1]
 	rooms = body[2]
 	var is_kind: Callable = _has_types.bind([TYPE_STRING, TYPE_STRING, TYPE_COLOR, TYPE_FLOAT])
-	return "" if kinds.all(is_kind) and rooms.values().all(_is_room) else "the saved marks are damaged"
+	return (
+		"" if kinds.all(is_kind) and rooms.values().all(_is_room) else "the saved marks are damaged"
+	)
 
 
 ## Gives each record the number that its kind has now. False if one names no kind.
@@ -62,7 +64,11 @@ func _is_room(marks: Variant) -> bool:
 	if not _has_types(marks, [TYPE_PACKED_BYTE_ARRAY, vectors, vectors, vectors]):
 		return false
 	var count: int = marks[1].size()
-	return marks[0].size() == count * Mark.BYTES and marks[2].size() == count and marks[3].size() == count
+	return (
+		marks[0].size() == count * Mark.BYTES
+		and marks[2].size() == count
+		and marks[3].size() == count
+	)
 
 
 func _has_types(value: Variant, types: Array) -> bool:

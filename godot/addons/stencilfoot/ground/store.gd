@@ -30,7 +30,9 @@ var unsent := PackedInt32Array()
 
 
 func _init() -> void:
-	replace_own(PackedByteArray(), [PackedVector3Array(), PackedVector3Array(), PackedVector3Array()])
+	replace_own(
+		PackedByteArray(), [PackedVector3Array(), PackedVector3Array(), PackedVector3Array()]
+	)
 
 
 func is_empty() -> bool:

@@ -33,7 +33,9 @@ func _init(atlas: Atlas, uploader: Uploader) -> void:
 ## Marks with ids from [param first_ageing] on fill in.
 func follow(plan: Plan, most: int, is_urgent: bool, clock: Clock, first_ageing: int) -> void:
 	var now: float = clock.now
-	var stale_before: float = now - clock.refill_seconds / REFILL_STEPS if clock.refill_seconds > 0.0 else -INF
+	var stale_before: float = (
+		now - clock.refill_seconds / REFILL_STEPS if clock.refill_seconds > 0.0 else -INF
+	)
 	_plans += 1
 	_make_room(mini(plan.tile_count, most), most)
 	var waiting: Array[Square] = []
@@ -67,7 +69,9 @@ func _draw(square: Square, tile: Square.Tile, now: float) -> float:
 	if tile.slot >= 0:
 		var low: Vector3 = (tile.changed.position - square.column(0, 0).position) / square.texel
 		var size: Vector3 = tile.changed.size / square.texel
-		part = Rect2(low.x + APRON, low.z + APRON, size.x, size.z).grow(Square.BLUR).intersection(WHOLE)
+		part = Rect2(low.x + APRON, low.z + APRON, size.x, size.z).grow(Square.BLUR).intersection(
+			WHOLE
+		)
 	elif not _take_slot(tile):
 		return 0.0
 	if part == WHOLE or tile.changed.encloses(tile.box):

@@ -62,7 +62,9 @@ func draw(square: Square, tile: Square.Tile, changed: Rect2) -> void:
 	if _count == Atlas.MOST_JOBS or _ids.size() + ids.size() > Atlas.MOST_IDS:
 		flush()
 	@warning_ignore("integer_division")
-	var slot := Vector2(tile.slot % Atlas.SLOTS_IN_ROW, tile.slot / Atlas.SLOTS_IN_ROW) * Atlas.TEXELS
+	var slot := (
+		Vector2(tile.slot % Atlas.SLOTS_IN_ROW, tile.slot / Atlas.SLOTS_IN_ROW) * Atlas.TEXELS
+	)
 	_jobs.append_array([square.cell.x * square.side, tile.base, square.cell.y * square.side])
 	_jobs.append_array([square.texel, changed.position.x, changed.position.y])
 	_jobs.append_array([changed.end.x, changed.end.y, slot.x, slot.y])

@@ -24,7 +24,9 @@ static func name_them(named: Dictionary[String, Node3D]) -> void:
 		if node.has_meta(Probe.METADATA) or medium == "":
 			continue
 		if extras.has("surfaces") and extras["ground"]:
-			node.set_meta(Probe.METADATA, _by_material.bind(_meshes_of(node), extras["surfaces"], medium))
+			node.set_meta(
+				Probe.METADATA, _by_material.bind(_meshes_of(node), extras["surfaces"], medium)
+			)
 		else:
 			node.set_meta(Probe.METADATA, medium)
 
@@ -36,7 +38,9 @@ static func _meshes_of(object: Node3D) -> Array:
 
 
 ## Collision knows no materials, so the drawn triangles are asked.
-static func _by_material(point: Vector3, meshes: Array, surfaces: Dictionary, otherwise: String) -> String:
+static func _by_material(
+	point: Vector3, meshes: Array, surfaces: Dictionary, otherwise: String
+) -> String:
 	var found: String = otherwise
 	var nearest: float = INF
 	for instance: Variant in meshes:

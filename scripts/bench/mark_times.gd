@@ -1,5 +1,5 @@
 extends SceneTree
-## Times the scripts of live ground: [code]godot -s tests/mark_times.gd -- BARE MARKED[/code], with
+## Times the scripts of live ground: [code]godot -s mark_times.gd -- BARE MARKED[/code], with
 ## two exports of one level on level ground, without and with its marks.
 
 const WALKERS: int = 50
@@ -23,7 +23,12 @@ func _initialize() -> void:
 		root.add_child(level)
 		var loading: float = _since(start)
 		await process_frame
-		print("%s: %.0f ms to load, and %.0f ms for its first tiles" % [scene, loading, _paint(ground)])
+		print(
+			(
+				"%s: %.0f ms to load, and %.0f ms for its first tiles"
+				% [scene, loading, _paint(ground)]
+			)
+		)
 	await physics_frame
 	print("a stamp: %.3f ms among the first ten" % _stamp(ground, 10))
 	_stamp(ground, 100_000)
@@ -36,6 +41,7 @@ func _initialize() -> void:
 	print("loading them: %.0f ms" % _since(start))
 	_paint(ground)
 	await _walk(ground, camera)
+	RenderingServer.frame_pre_draw.connect(ground.paint)
 	quit()
 
 
@@ -51,7 +57,9 @@ func _walk(ground: StencilfootGround, camera: Camera3D) -> void:
 		ground.paint()
 		times.append(_since(start))
 	times.sort()
-	print("%d walkers: %.2f ms a frame, and at most %.2f" % [WALKERS, times[FRAMES >> 1], times[-1]])
+	print(
+		"%d walkers: %.2f ms a frame, and at most %.2f" % [WALKERS, times[FRAMES >> 1], times[-1]]
+	)
 
 
 func _stamp(ground: StencilfootGround, count: int) -> float:
