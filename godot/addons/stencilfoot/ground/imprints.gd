@@ -3,7 +3,7 @@ extends RefCounted
 ## The feet, treads and media that a world knows, and what the GPU needs of those in use.
 
 const MarkSet := preload("mark_set.gd")
-const BUILT_IN: MarkSet = preload("built_in.tres")
+const BUILT_IN: MarkSet = preload("built_in.res")
 ## In a recipe's bytes.
 const TINT_AT: int = 16
 const HALF_AT: int = 40
