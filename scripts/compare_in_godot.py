@@ -22,6 +22,8 @@ SHOTS = [
     ("poacher", "carved", "the clearing", 0),
     ("poacher", "live", "the clearing", 0),
     ("farmyard", "live", "the yard", 0),
+    ("winter", "decals", "main", 0),
+    ("../tests/decals", "decals", "eye", 0),
     ("doorways", "carved", "tour", 2.5),
     ("doorways", "carved", "tour", 5.3),
     ("corridor", "carved", "main", 0),

@@ -29,7 +29,7 @@ def expected_counts(file: Path) -> dict[str, int]:
     holes = sum(len(trail["prints"]) for trail in baked["trails"]) + len(baked["holes"])
     return {
         "triangles": sum(triangles(node) for node in gltf["nodes"] if "mesh" in node),
-        "stencil holes": 0 if mode == "carved" else holes,
+        "stencil holes": 0 if mode in ("carved", "decals") else holes,
         "portals": len(baked["portals"]),
         "cameras": len(gltf.get("cameras", [])),
         "rails": len(gltf.get("animations", [])),

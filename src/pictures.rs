@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use image::codecs::gif::{GifEncoder, Repeat};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
 use crate::Error;
@@ -20,6 +21,14 @@ pub fn faded(pixel: Rgb<u8>) -> Rgb<u8> {
 /// Whether a channel is off by more than `slack`.
 pub fn pixels_differ(a: Rgb<u8>, b: Rgb<u8>, slack: u8) -> bool {
     (0..3).any(|channel| a[channel].abs_diff(b[channel]) > slack)
+}
+
+/// As a PNG that is worth the time to pack tightly, since a game ships it.
+pub fn encode_small(picture: impl Into<DynamicImage>) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Level(4), FilterType::Adaptive);
+    picture.into().write_with_encoder(encoder).map_err(Error::new)?;
+    Ok(bytes)
 }
 
 pub fn encode(picture: impl Into<DynamicImage>, format: ImageFormat) -> Result<Vec<u8>, Error> {

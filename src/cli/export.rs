@@ -1,11 +1,12 @@
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::{Outcome, output};
-use crate::Error;
 use crate::export::{self, Holes, Options};
 use crate::progress::Progress;
-use crate::scene::{TOLERANCE, fields};
+use crate::scene::{TEXEL, TOLERANCE, fields};
 use crate::world::World;
+use crate::{Error, files};
 
 /// Write a scene for an engine
 #[derive(clap::Args)]
@@ -17,8 +18,14 @@ pub struct Export {
     #[arg(long, requires = "output")]
     instanced: bool,
     /// How far soft prints and tracks may stray from the picture. More gives fewer triangles
-    #[arg(long, value_name = "MM", default_value_t = TOLERANCE, value_parser = tolerance, requires = "output")]
+    #[arg(long, value_name = "MM", default_value_t = TOLERANCE, value_parser = |text: &str| millimetres(text, &fields::TOLERANCE.valid), requires = "output")]
     tolerance: f64,
+    /// The ground that a texel of a decal spans. More gives smaller files
+    #[arg(long, value_name = "MM", default_value_t = TEXEL, value_parser = |text: &str| millimetres(text, &fields::TEXEL.valid), requires = "output")]
+    texel: f64,
+    /// With decals and a baked file, point the normals' green down, as Unreal does
+    #[arg(long, requires = "output")]
+    flip_green: bool,
     /// A .glb or a .gltf, a .tscn in a Godot project, or a baked .json or .ron [default: all that the scene remembers]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -45,8 +52,7 @@ pub struct Addon {
     project: PathBuf,
 }
 
-fn tolerance(text: &str) -> Result<f64, String> {
-    let valid = &fields::TOLERANCE.valid;
+fn millimetres(text: &str, valid: &RangeInclusive<f64>) -> Result<f64, String> {
     let millimetres = text.parse().ok().filter(|value| valid.contains(value));
     millimetres.ok_or_else(|| format!("give millimetres, from {} to {}", valid.start(), valid.end()))
 }
@@ -60,11 +66,24 @@ impl Export {
         if self.instanced && self.holes != Holes::Stencil {
             return Err(Error::new("--instanced needs --holes stencil"));
         }
+        let is_baked =
+            self.output.as_ref().is_some_and(|file| ["json", "ron"].contains(&files::extension(file).as_str()));
+        if self.flip_green && !(is_baked && self.holes == Holes::Decals) {
+            return Err(Error::new(
+                "--flip-green needs --holes decals and a baked file; glTF's normals always point green up",
+            ));
+        }
         let (world, library) = World::open(&self.scene)?;
         if self.output.is_none() && world.scene.exports.is_empty() {
             return Err(Error::in_file(&self.scene, "it remembers no `exports`; name a file with --output"));
         }
-        let options = Options { holes: self.holes, instanced: self.instanced, tolerance: self.tolerance };
+        let options = Options {
+            instanced: self.instanced,
+            tolerance: self.tolerance,
+            texel: self.texel,
+            flip_green: self.flip_green,
+            ..Options::with(self.holes)
+        };
         output::warnings(&self.scene, &world);
         let guard = library.guard(&world.scene, Some(&self.scene)).forced(self.force);
         let work = |progress: &Progress| match &self.output {

@@ -6,9 +6,12 @@ use std::path::Path;
 use glam::{DAffine3, DMat4, DVec2};
 use serde::Serialize;
 
+use super::baked_atlas::BakedAtlas;
+use super::options::{Holes, Options, Report};
 use crate::files::Batch;
 use crate::import::{Library, is_built_in};
 use crate::level::rounded;
+use crate::progress::Progress;
 use crate::scene::{Cast, Foot, Kind, Medium, PrefabShape, STAIN};
 use crate::world::{Form, PlacedPortal, World};
 use crate::{Error, Print, Side, Tint, Track, Trail, files};
@@ -27,6 +30,8 @@ struct Baked<'a> {
     tracks: Vec<Track>,
     holes: Vec<BakedHole<'a>>,
     portals: Vec<BakedPortal<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decals: Option<&'a BakedAtlas>,
 }
 
 #[derive(Serialize)]
@@ -73,6 +78,9 @@ struct BakedTrail {
     prints: Vec<Print>,
     /// One for each print.
     transforms: Vec<[f64; 16]>,
+    /// Likewise, with an atlas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cells: Option<Vec<Option<usize>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     medium: Option<String>,
 }
@@ -91,6 +99,8 @@ struct BakedHole<'a> {
     age: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     tint: Option<Tint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -145,7 +155,7 @@ impl<'a> BakedPortal<'a> {
     }
 }
 
-fn bake(world: &World) -> Baked<'_> {
+fn bake<'a>(world: &'a World, decals: Option<&'a BakedAtlas>) -> Baked<'a> {
     let prefabs = world.cutters().map(|cutter| {
         let rings = if let Form::Volume(outline) = &cutter.form { outline.rings().collect() } else { Vec::new() };
         let stamp = match &cutter.prefab.shape {
@@ -171,7 +181,11 @@ fn bake(world: &World) -> Baked<'_> {
         let unstretched =
             |print: &crate::world::Print| crate::world::Print { tallness: 1.0, ..*print }.world_from_prefab();
         let transforms = trail.prints().map(|(_, print)| columns(unstretched(print))).collect();
-        BakedTrail { name, inside, visible, length, prints, transforms, medium }
+        let cell = |atlas: &BakedAtlas, print: &crate::world::Print| {
+            atlas.cell_of(trail.node, &trail.cutter(print.hind)?.name, print.world_from_prefab().translation)
+        };
+        let cells = decals.map(|atlas| trail.prints().map(|(_, print)| cell(atlas, print)).collect());
+        BakedTrail { name, inside, visible, length, prints, transforms, cells, medium }
     });
     let tracks = world.tracks.iter().map(|track| Track::new(world, track));
     let named = world.nodes.iter().flat_map(|placed| placed.node.kind.media());
@@ -198,6 +212,8 @@ fn bake(world: &World) -> Baked<'_> {
             medium: soil.medium.as_deref(),
             age: hole.wear.age,
             tint: Tint::new(soil, hole.wear.tint),
+            cell: decals
+                .and_then(|atlas| atlas.cell_of(hole.node, &hole.cutter.name, hole.world_from_prefab.translation)),
         })
     });
     let portals = world.portals.iter().map(|portal| BakedPortal::new(world, portal));
@@ -210,6 +226,7 @@ fn bake(world: &World) -> Baked<'_> {
         tracks: tracks.collect(),
         holes: holes.collect(),
         portals: portals.collect(),
+        decals,
     }
 }
 
@@ -236,9 +253,13 @@ pub fn stage(
     world: &World,
     library: &Library,
     file: &Path,
+    options: Options,
     origin: Option<String>,
-) -> Result<(), Error> {
-    let mut baked = Baked { origin, ..bake(world) };
+    progress: &Progress,
+) -> Result<Report, Error> {
+    let staged = (options.holes == Holes::Decals).then(|| BakedAtlas::stage(batch, world, file, options, progress));
+    let (atlas, warnings) = staged.transpose()?.unzip();
+    let mut baked = Baked { origin, ..bake(world, atlas.as_ref()) };
     let stamps = baked.prefabs.values_mut().filter_map(|prefab| prefab.stamp.as_mut());
     for stamp in stamps.filter(|stamp| !is_built_in(&stamp.file)) {
         stamp.file = provide_stamp(batch, &library.locate(&stamp.file), file)?;
@@ -249,5 +270,6 @@ pub fn stage(
     } else {
         serde_json::to_string(&baked).map_err(Error::new)?
     };
-    batch.write(file, text.as_bytes())
+    batch.write(file, text.as_bytes())?;
+    Ok(Report { warnings: warnings.unwrap_or_default(), ..Report::default() })
 }

@@ -1,10 +1,15 @@
 //! Files for engines. The same scene gives the same bytes, and a failure leaves any earlier file as it was.
 
 mod baked;
+mod baked_atlas;
 mod carve;
+mod decals;
+mod estimate;
+mod floors;
 mod gltf;
 mod godot;
 mod holes;
+mod marks;
 mod options;
 mod origin;
 mod pack;
@@ -14,6 +19,7 @@ mod soft_prints;
 
 use std::path::{Path, PathBuf};
 
+pub use self::estimate::{Estimate, Format, estimate};
 pub use self::godot::{find_godot, install_addon, play};
 pub use self::options::{Holes, Options, Report};
 pub use self::pack::pack;
@@ -24,7 +30,7 @@ use crate::scene::Export;
 use crate::world::World;
 use crate::{Error, files};
 
-pub const LIVE_NEEDS_GODOT: &str = "live prints need the Godot add-on; export a .tscn";
+const LIVE_NEEDS_GODOT: &str = "live prints need the Godot add-on; export a .tscn";
 
 /// To a file that the user has just named, in the format of its extension.
 pub fn export(
@@ -66,6 +72,7 @@ pub fn export_again(
     for (remembered, file) in exports.iter().zip(files) {
         let found = stage(&mut batch, world, library, &file, remembered.into(), progress)?;
         report.added_triangles += found.added_triangles;
+        report.decal_triangles += found.decal_triangles;
         report.warnings.extend(found.warnings.into_iter().map(|warning| format!("{}: {warning}", remembered.file)));
     }
     batch.commit()?;
@@ -100,7 +107,7 @@ fn stage(
         let options = match options.holes {
             Holes::Auto => Options { holes: Holes::Carved, ..options },
             Holes::Live => return Err(Error::in_file(file, LIVE_NEEDS_GODOT)),
-            Holes::Carved | Holes::Stencil => options,
+            Holes::Carved | Holes::Stencil | Holes::Decals => options,
         };
         let (bytes, report) = gltf::write(world, options, gltf::GltfFile::new(flavor, origin.clone()), progress)?;
         batch.write(file, &bytes).map(|()| report)
@@ -109,7 +116,7 @@ fn stage(
         "glb" => write_gltf(gltf::Flavor::Binary)?,
         "gltf" => write_gltf(gltf::Flavor::Text)?,
         "tscn" => godot::stage(batch, world, file, options, progress)?,
-        _ => baked::stage(batch, world, library, file, origin).map(|()| Report::default())?,
+        _ => baked::stage(batch, world, library, file, options, origin, progress)?,
     };
     progress.reach(0.95)?;
     Ok(report)

@@ -52,6 +52,10 @@ impl Texture {
         Self { revision: Revision::fresh(), format: format_of(&encoded, file), encoded, pixels: OnceLock::new() }
     }
 
+    pub fn of_png(encoded: Vec<u8>) -> Self {
+        Self::new(encoded, Path::new(""))
+    }
+
     pub fn of_pixels(pixels: RgbaImage) -> Result<Self> {
         let encoded = pictures::encode(pixels.clone(), ImageFormat::Png).map_err(ImportError::because)?;
         Ok(Self { pixels: Ok(pixels).into(), ..Self::new(encoded, Path::new("")) })

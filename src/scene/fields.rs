@@ -57,6 +57,7 @@ fields! {
     SNAPSHOT_PIXELS: "pixels", "", 0.0..=u32::MAX as f64, 0.1;
 
     TOLERANCE: "tolerance", " mm", 0.25..=100.0, 0.02, usually 0.5..=10.0;
+    TEXEL: "texel", " mm", 0.5..=200.0, 0.05, usually 2.0..=20.0;
 
     POSITION: "position", " m", ANY, 0.01;
     ROTATION: "rotation", "°", ANY, 0.5;

@@ -30,7 +30,7 @@ mod walkers;
 pub use color::Color;
 pub use document::{DEFAULT_LAYER, Scene, Shading, VERSION};
 pub use edit::unused_name;
-pub use exports::{Export, Holes, TOLERANCE};
+pub use exports::{Export, Holes, TEXEL, TOLERANCE};
 pub use file::{home_of, load, parse, read, save, to_ron};
 pub use kind::Kind;
 pub use medium::{CARRY, FROM_GROUND, Medium, NO_MEDIUM, STAIN, Tint};

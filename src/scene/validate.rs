@@ -151,6 +151,7 @@ impl<'a> Check<'a> {
         self.number(fields::SUN_STRENGTH, light.sun_strength);
         self.number(fields::SKY_STRENGTH, light.sky_strength);
         self.numbers(fields::TOLERANCE, self.scene.exports.iter().map(|export| export.tolerance));
+        self.numbers(fields::TEXEL, self.scene.exports.iter().map(|export| export.texel));
         self.numbers(fields::SNAPSHOT_SIDE, [snapshot.size.0, snapshot.size.1].map(f64::from));
     }
 

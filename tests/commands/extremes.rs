@@ -5,8 +5,13 @@ use crate::{PROGRAM, TestFolder};
 /// Far more processor seconds and KiB than any of these scenes needs. They only end a run that would not.
 const LIMITS: &str = "ulimit -t 90; ulimit -d 4000000";
 const VALUES: [&str; 9] = ["0", "1e-6", "0.001", "0.9", "10", "20", "1000", "1e9", "-1e9"];
-const EXPORTS: [&[&str]; 4] =
-    [&["-o", "a.glb"], &["-o", "a.glb", "--holes", "stencil"], &["-o", "a.tscn"], &["-o", "a.json"]];
+const EXPORTS: [&[&str]; 5] = [
+    &["-o", "a.glb"],
+    &["-o", "a.glb", "--holes", "decals"],
+    &["-o", "a.glb", "--holes", "stencil"],
+    &["-o", "a.tscn"],
+    &["-o", "a.json"],
+];
 const FLOOR: &str = r#"(name: "floor", kind: Object(shape: Plane(size: (60, 60)), ground: true))"#;
 const WAY: &str = "anchors: [(position: (0, 0, 0)), (position: (0, 0, -1))]";
 

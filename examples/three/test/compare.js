@@ -1,37 +1,16 @@
 // Draws each named scene's stencil export in headless Chromium, and compares it with `stencilfoot render --holes cap`
-// and `stencilfoot portals`. STENCILFOOT names the binary, and CHROMIUM the browser. The last scene needs a portal.
+// and `stencilfoot portals`. The last scene needs a portal.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
-import { chromium } from "playwright-core";
+import { stencilfoot, withPage } from "./browser.js";
 
 const LEAST_AGREEMENT = 0.95;
 
-const work = mkdtempSync(join(tmpdir(), "stencilfoot-"));
-const exported = join(work, "level.glb");
-const stencilfoot = (/** @type {string[]} */ ...words) =>
-  execFileSync(process.env.STENCILFOOT ?? "stencilfoot", words, { encoding: "utf8" });
-
-const browser = await chromium.launch({
-  executablePath: execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim(),
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
-});
-try {
-  const page = await browser.newPage({ viewport: { width: 640, height: 360 } });
-  page.setDefaultTimeout(180_000);
-  await page.route("http://localhost/**", (route) => {
-    const { pathname } = new URL(route.request().url());
-    const path = pathname.startsWith("/files/") ? join(work, basename(pathname)) : join(import.meta.dirname, "..", pathname);
-    return route.fulfill({ path });
-  });
-  await page.goto("http://localhost/index.html");
-  const call = (/** @type {string} */ name, /** @type {unknown} */ argument) =>
-    page.evaluate(`import("/test/page.js").then((page) => page.${name}(${JSON.stringify(argument)}))`);
-
+await withPage(async ({ page, call, work }) => {
+  const exported = join(work, "level.glb");
   for (const scene of process.argv.slice(2)) {
     stencilfoot("export", scene, "--holes", "stencil", "-o", exported);
     const bytes = readFileSync(exported);
@@ -66,7 +45,4 @@ try {
   await page.setInputFiles("input", exported);
   await page.waitForFunction(() => /: (clear|blocked|far|behind)/.test(document.querySelector("output")?.value ?? ""));
   console.log("ok      the page opens the last export and shows its portals' states");
-} finally {
-  await browser.close();
-  rmSync(work, { recursive: true });
-}
+});

@@ -73,3 +73,30 @@ export async function compareDepth({ name, time }) {
   }
   return counts;
 }
+
+/** Its brightness, less the finest and the broadest detail. @param {HTMLCanvasElement | ImageBitmap} picture */
+function detailOf(picture) {
+  const { width, height } = picture;
+  const [fine, broad] = [3, 24].map((radius) => {
+    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(width, height).getContext("2d"));
+    context.filter = `grayscale(1) blur(${radius}px)`;
+    context.drawImage(picture, 0, 0);
+    return context.getImageData(0, 0, width, height).data.filter((_, at) => at % 4 === 0);
+  });
+  return Array.from(fine, (value, at) => value - broad[at]);
+}
+
+/** Draws the level in its own sun, and gives that picture and its correlation with Stencilfoot's. */
+export async function compareDecals() {
+  const ours = await createImageBitmap(await (await fetch("/files/ours.png")).blob());
+  const gltf = await new GLTFLoader().loadAsync("/files/level.glb");
+  const camera = Object.assign(/** @type {THREE.PerspectiveCamera} */ (gltf.cameras[0]), { aspect: ours.width / ours.height });
+  camera.updateProjectionMatrix();
+  const sun = new THREE.DirectionalLight(0xfff3e0, 2.5);
+  sun.position.set(-6.1, 6.7, 4.3);
+  renderer.setSize(ours.width, ours.height);
+  renderer.render(new THREE.Scene().add(gltf.scene, sun, new THREE.HemisphereLight(0xc4d8ff, 0x807a70, 1.3)), camera);
+  const [here, there] = [ours, renderer.domElement].map(detailOf);
+  const dot = (/** @type {number[]} */ a, /** @type {number[]} */ b) => a.reduce((sum, value, at) => sum + value * b[at], 0);
+  return { likeness: dot(here, there) / Math.sqrt(dot(here, here) * dot(there, there)), png: renderer.domElement.toDataURL() };
+}

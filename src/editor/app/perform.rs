@@ -47,7 +47,7 @@ impl Editor {
                 self.follow_up(outcome);
             }
             Action::ChooseFile(purpose) => flows.prompt(workspace, purpose, None),
-            Action::Export => flows.dialog = Some(Dialog::Export),
+            Action::Export => flows.dialog = Some(Dialog::Export(Box::default())),
             Action::ExportAgain => flows.export_again(workspace),
             Action::PlayInGodot => flows.play(workspace, view.world_from_view()),
             Action::Help => flows.dialog = Some(Dialog::Help),

@@ -3,20 +3,18 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::answer::{Reply, ask, buttons};
+use super::export::{ExportChoice, ExportPrompt};
 use super::file_prompt::FilePrompt;
 use super::import::{Import, ImportPrompt};
 use crate::Error;
 use crate::editor::actions::{FilePurpose, Leave};
 use crate::editor::model::{Recovered, Workspace};
-use crate::editor::widgets::drag;
-use crate::export::{Holes, Options};
-use crate::scene::fields;
 
 /// Where there is an `Option<Leave>`, it is what to do once the scene is saved.
 pub enum Dialog {
     File(Box<FilePrompt>, Option<Leave>),
     Import(Box<ImportPrompt>),
-    Export,
+    Export(Box<ExportPrompt>),
     Unsaved(Leave),
     /// The scene's file, which another program has changed.
     Overwrite(PathBuf, Option<Leave>),
@@ -69,7 +67,7 @@ impl Dialog {
         matches!(self, Self::File(prompt, _) if prompt.is_with_system())
     }
 
-    pub fn show(self, context: &egui::Context, workspace: &Workspace, export_options: &mut Options) -> Answer {
+    pub fn show(self, context: &egui::Context, workspace: &Workspace, export_choice: &mut ExportChoice) -> Answer {
         let can_escape = !matches!(self, Self::ChangedOnDisk);
         let id = egui::Id::unique(("dialog", std::mem::discriminant(&self)));
         let frame = if self.is_with_system() {
@@ -80,7 +78,7 @@ impl Dialog {
         let modal = egui::Modal::new(id).frame(frame);
         let shown = modal.show(context, |ui| {
             ui.set_width(480.0);
-            self.contents(ui, workspace, export_options)
+            self.contents(ui, workspace, export_choice)
         });
         let is_escaped =
             can_escape && !shown.any_popup_open && context.input(|input| input.key_pressed(egui::Key::Escape));
@@ -90,7 +88,7 @@ impl Dialog {
         }
     }
 
-    fn contents(self, ui: &mut Ui, workspace: &Workspace, export_options: &mut Options) -> Answer {
+    fn contents(self, ui: &mut Ui, workspace: &Workspace, export_choice: &mut ExportChoice) -> Answer {
         let title = workspace.document.title();
         match self {
             Self::File(mut prompt, then) => match prompt.show(ui) {
@@ -103,8 +101,8 @@ impl Dialog {
                 Reply::Cancelled => Answer::Dismissed,
                 Reply::Chosen(import) => Answer::Import(prompt.path, import.into()),
             },
-            Self::Export => match ask_export(ui, export_options) {
-                Reply::Waiting => Answer::Waiting(self),
+            Self::Export(mut prompt) => match prompt.show(ui, workspace, export_choice) {
+                Reply::Waiting => Answer::Waiting(Self::Export(prompt)),
                 Reply::Cancelled => Answer::Dismissed,
                 Reply::Chosen(extension) => Answer::ChooseFile(FilePurpose::Export(extension), None),
             },
@@ -184,36 +182,4 @@ impl Dialog {
             }
         }
     }
-}
-
-/// Gives the extension.
-fn ask_export(ui: &mut Ui, options: &mut Options) -> Reply<&'static str> {
-    ui.heading("Export");
-    ui.radio_value(
-        &mut options.holes,
-        Holes::Auto,
-        "Automatic: soft prints and tracks are live in Godot, and all else is carved",
-    );
-    ui.radio_value(
-        &mut options.holes,
-        Holes::Live,
-        "Live: Godot draws every print on its own ground, with no triangles",
-    );
-    ui.radio_value(&mut options.holes, Holes::Carved, "Carved: the prints are real geometry, for any engine");
-    ui.radio_value(&mut options.holes, Holes::Stencil, "Stencil: the ground is untouched, and each print is a node");
-    ui.add_enabled(
-        options.holes == Holes::Stencil,
-        egui::Checkbox::new(&mut options.instanced, "GPU instancing (Godot and Bevy ignore it)"),
-    );
-    ui.horizontal(|ui| {
-        let label = ui.label("Tolerance");
-        let tip = "How far soft prints and tracks may stray from the picture. More gives fewer triangles.";
-        ui.add(drag(ui, &mut options.tolerance, fields::TOLERANCE)).labelled_by(label.id).on_hover_text(tip);
-    });
-    ui.weak("A Godot scene also has the portals, the lines and the light. Put it inside your project.");
-    ui.weak("Baked files hold every print's transform and the portals, with no geometry.");
-    let choice = buttons(ui, &["Godot…", "GLB…", "glTF…", "Baked JSON…", "Baked RON…", "Cancel"]);
-    choice.map_or(Reply::Waiting, |index| {
-        ["tscn", "glb", "gltf", "json", "ron"].get(index).copied().map_or(Reply::Cancelled, Reply::Chosen)
-    })
 }

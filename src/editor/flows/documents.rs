@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::editor::actions::{FilePurpose, Leave};
-use crate::editor::dialogs::{Answer, Dialog, FilePrompt, Import, ImportPrompt};
+use crate::editor::dialogs::{Answer, Dialog, ExportChoice, FilePrompt, Import, ImportPrompt};
 use crate::editor::job::Job;
 use crate::editor::model::{Document, EXAMPLES, NoticeLevel, Recovered, Workspace, detached, edits};
 use crate::files::Guard;
@@ -44,7 +44,7 @@ pub struct Flows {
     pub(super) play_from: Option<glam::DAffine3>,
     /// A save came while files were still being written.
     pub(super) is_export_due: bool,
-    pub(super) export_options: export::Options,
+    pub(super) export_choice: ExportChoice,
     has_system_dialogs: bool,
     context: egui::Context,
 }
@@ -68,7 +68,7 @@ impl Flows {
 
     /// Shows the open dialog, and acts on its answer, which may open another.
     pub fn show_dialog(&mut self, workspace: &mut Workspace) -> Option<Outcome> {
-        let answer = self.dialog.take()?.show(&self.context, workspace, &mut self.export_options);
+        let answer = self.dialog.take()?.show(&self.context, workspace, &mut self.export_choice);
         if !matches!(answer, Answer::Waiting(_)) {
             self.context.request_repaint();
         }

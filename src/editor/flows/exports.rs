@@ -7,7 +7,7 @@ use glam::DAffine3;
 use super::documents::Flows;
 use crate::editor::actions::FilePurpose;
 use crate::editor::model::Workspace;
-use crate::scene::{Export, Holes};
+use crate::scene::Export;
 use crate::{export, files};
 
 fn with_report(message: String, report: &export::Report) -> String {
@@ -17,19 +17,17 @@ fn with_report(message: String, report: &export::Report) -> String {
 impl Flows {
     /// The scene remembers it, unless it cannot go there.
     pub(super) fn export_to(&mut self, workspace: &mut Workspace, file: PathBuf) {
-        let options = self.export_options;
+        let options = self.export_choice.options_for(&files::extension(&file));
         if let Err(error) = export::check_destination(&file, &workspace.guard().forced(true)) {
             self.play_from = None;
             return self.fail(error);
         }
-        if options.holes == Holes::Live && ["glb", "gltf"].contains(&files::extension(&file).as_str()) {
-            return self.fail(crate::Error::in_file(&file, export::LIVE_NEEDS_GODOT));
-        }
-        let instanced = options.instanced && options.holes == Holes::Stencil;
         let remembered = Export {
             holes: options.holes,
-            instanced,
+            instanced: options.instanced,
             tolerance: options.tolerance,
+            texel: options.texel,
+            flip_green: options.flip_green,
             ..Export::new(workspace.document.path_to(&file))
         };
         workspace.edit("Remember export", |scene| {

@@ -14,9 +14,11 @@ fn an_export_is_remembered_repeated_by_a_key_and_on_save_and_can_be_undone() {
     };
     session.save_as(&folder.path().join("level.ron"));
     session.key(Modifiers::COMMAND, Key::E);
+    session.press("Unity, Unreal, Bevy or the web");
     session.press("GLB…");
     session.key(Modifiers::NONE, Key::Enter);
     assert!(was_written(&mut session) && session.scene().exports[0].file == "level.glb");
+    assert_eq!(session.scene().exports[0].holes, crate::scene::Holes::Decals);
     session.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::E);
     assert!(was_written(&mut session));
 

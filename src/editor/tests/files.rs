@@ -56,6 +56,7 @@ fn a_split_import_survives_saving_elsewhere_and_is_exported() {
     }
     assert!(fs::read_to_string(folder.path().join("art/level.ron")).unwrap().contains("file: \"town.obj\""));
     session.key(Modifiers::COMMAND, Key::E);
+    session.press("Blender, or a film");
     session.press("GLB…");
     session.key(Modifiers::NONE, Key::Enter);
     assert!(fs::read(folder.path().join("art/level.glb")).unwrap().starts_with(b"glTF"));

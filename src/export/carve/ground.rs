@@ -17,7 +17,7 @@ use super::unite::united;
 use super::{closed, open, soft};
 use crate::Error;
 use crate::export::holes::Hole;
-use crate::export::options::Options;
+use crate::export::options::{Holes, Options};
 use crate::geometry::cast::Solid;
 use crate::geometry::outline_grid::OutlineGrid;
 use crate::geometry::{Bounds, Mesh, Outline, Revision, Ring};
@@ -68,17 +68,28 @@ impl Opening {
     }
 }
 
+impl Opening {
+    /// A corner adds one triangle to the ground, and in a volume two to a wall and one to the floor.
+    fn triangles(&self, cutter: &Cutter) -> usize {
+        self.cap.points.len() * if matches!(cutter.form, Form::Volume(_)) { 4 } else { 1 }
+    }
+}
+
+/// Of a hard print that touches no other.
+pub fn triangles_of_hole(cutter: &Cutter) -> usize {
+    Opening::new(cutter).triangles(cutter)
+}
+
 /// By each cutter's revision. Holes that no file could hold are refused here, before any work.
 fn openings_of(holes: &[&Hole]) -> Result<BTreeMap<Revision, Opening>, Error> {
     let (mut openings, mut triangles) = (BTreeMap::new(), 0);
     for hole in holes {
         let opening = openings.entry(hole.cutter.revision).or_insert_with(|| Opening::new(hole.cutter));
-        // A corner adds one triangle to the ground, and in a volume two to a wall and one to the floor.
-        triangles += opening.cap.points.len() * if matches!(hole.cutter.form, Form::Volume(_)) { 4 } else { 1 };
+        triangles += opening.triangles(hole.cutter);
     }
     if triangles > limits::CARVED_TRIANGLES {
         return Err(Error::new(format!(
-            "carving {} hard prints would take about {} million triangles, and the limit is {} million; use a simpler foot, export fewer, or export them live in Godot or as stencil holes",
+            "carving {} hard prints would take about {} million triangles, and the limit is {} million; use a simpler foot, export fewer, or export them as decals, live in Godot, or as stencil holes",
             holes.len(),
             triangles.div_ceil(1_000_000),
             limits::CARVED_TRIANGLES / 1_000_000
@@ -261,7 +272,7 @@ pub fn carve(
         |node: usize, is_soft| world.nodes[node].visible && options.carves(&world.nodes[node].node.kind, is_soft);
     let marks = Vec::from_iter(world.marks().filter(|(node, marks)| is_carved(*node, marks.imprint.is_soft)));
     // A mesh is no relief, and cannot be live.
-    let is_live_mesh = |hole: &Hole| options.is_live(false) && matches!(hole.cutter.form, Form::Classic(_));
+    let is_live_mesh = |hole: &Hole| options.holes == Holes::Live && matches!(hole.cutter.form, Form::Classic(_));
     let is_cut = |hole: &&Hole| is_carved(hole.node, false) || (world.nodes[hole.node].visible && is_live_mesh(hole));
     let hard = Vec::from_iter(holes.iter().filter(|hole| !hole.is_soft()).filter(is_cut));
     let openings = openings_of(&hard)?;

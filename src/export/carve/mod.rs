@@ -3,6 +3,7 @@
 mod carving;
 mod closed;
 mod faces;
+mod forecast;
 mod ground;
 mod open;
 mod refine;
@@ -12,5 +13,6 @@ mod stitch;
 mod unite;
 
 pub use self::carving::{Carving, NewVertex};
-pub use self::ground::carve;
+pub use self::forecast::triangles_of_marks;
+pub use self::ground::{carve, triangles_of_hole};
 pub use self::refine::Refiner;

@@ -9,11 +9,12 @@ use rayon::prelude::*;
 use super::carving::{Carving, NewVertex, weights};
 use super::refine::{Point, Refined, Refiner, bits, coarseness};
 use crate::Error;
+use crate::export::floors::is_floor;
 use crate::geometry::Bounds;
 use crate::progress::Progress;
 use crate::scene::{Kind, limits};
 use crate::world::relief::{Mark, Marks};
-use crate::world::{NodeId, Piece, Solids, World};
+use crate::world::{NodeId, Piece, World};
 
 /// For each square metre of marks at a tolerance of 1 mm, roughly.
 const TRIANGLES: f64 = 30_000.0;
@@ -37,7 +38,8 @@ fn refuse_too_many(world: &World, marks: &[(NodeId, &Arc<Marks>)], tolerance: f6
     let tracks = marks.iter().filter(|(node, _)| matches!(world.nodes[*node].node.kind, Kind::Track(_)));
     // Stencil exports carve their tracks too.
     let is_stencil_enough = tracks.map(|(_, marks)| triangles(marks)).sum::<f64>() <= limit;
-    let advice = if is_stencil_enough { "live in Godot, or as stencil holes" } else { "live in Godot" };
+    let advice =
+        if is_stencil_enough { "as decals, live in Godot, or as stencil holes" } else { "as decals, or live in Godot" };
     Err(Error::new(format!(
         "carving the soft prints and tracks would take about {:.0} million triangles, and the limit is {} million; raise the tolerance, or export them {advice}",
         estimate / 1e6,
@@ -52,14 +54,6 @@ fn coarse_ones(world: &World, marks: &[(NodeId, &Arc<Marks>)]) -> Vec<String> {
     let warning =
         |node| format!("node \"{}\": marks this wide are carved without their finest detail", world.name(node));
     nodes.into_iter().map(warning).collect()
-}
-
-/// Whether feet would press it. A sheet that is wound upside down is a floor too, but an underside is not.
-fn is_floor(piece: &Piece, triangle: u32, ground: &Solids) -> bool {
-    let [a, b, c] = piece.solid.corners(triangle);
-    let rise = (b - a).cross(c - a).normalize_or_zero().y * piece.solid.world_from_mesh.matrix3.determinant().signum();
-    let over = (a + b + c) / 3.0 + DVec3::Y * 1e-4;
-    rise > 0.05 || (rise < -0.05 && ground.cast(over, DVec3::Y, 1e4, |_| true).is_none())
 }
 
 fn carving_of(piece: &Piece, triangle: u32, refined: &Refined, is_floor: bool) -> Carving {

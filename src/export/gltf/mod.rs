@@ -3,6 +3,7 @@
 mod cameras;
 mod collision;
 mod copier;
+mod decals;
 mod file;
 mod geometry;
 mod godot_names;

@@ -1,4 +1,4 @@
-//! Prints and single holes as nodes: all of them in a stencil export, and mesh prefabs' interiors in a carved one.
+//! Prints and single holes as nodes: all of them in a stencil export, and mesh prefabs in any other.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use serde_json::json;
 
+use super::decals::LIFT;
 use super::file::GltfFile;
 use super::geometry::Geometry;
 use super::links::{MESHES, NODES};
@@ -47,6 +48,13 @@ fn hard_stages(cutter: &Cutter, ground: &Material) -> Vec<(Material, MeshData)> 
         (stage("cutout", &plain), meshes.cutout),
         (interior, meshes.interior),
     ]
+}
+
+/// All that shows of a mesh prefab where the ground is not cut.
+fn dark_opening(cutter: &Cutter, ground: &Material) -> (Material, MeshData) {
+    let mut lifted = MeshData::default();
+    lifted.append(&cutter.three_materials().reveal, &DAffine3::from_translation(DVec3::Y * LIFT));
+    (stage("opening", &Material { color: (ground.color * 0.05).with_w(1.0), ..ground.clone() }), lifted)
 }
 
 /// Each material has its mesh's lightest colour, so that a reader that ignores vertex colours comes close.
@@ -122,6 +130,7 @@ impl<'a> Prints<'a> {
             (Arc::as_ptr(ground), key, [wear.age, wear.tint].map(f32::to_bits), scale.to_array().map(f64::to_bits));
         let write = || {
             let stages = match hole.imprint {
+                _ if holes == Holes::Decals => vec![dark_opening(cutter, ground)],
                 Some(imprint) if imprint.is_soft => {
                     soft_stages(imprint, wear, scale, ground, self.options.tolerance / 1000.0)
                 }
@@ -134,8 +143,9 @@ impl<'a> Prints<'a> {
                     )
                 }
             };
-            let wanted =
-                (1..).zip(stages).filter(|(_, (material, _))| holes == Holes::Stencil || material.name == "interior");
+            let wanted = (1..).zip(stages).filter(|(_, (material, _))| {
+                holes == Holes::Stencil || ["interior", "opening"].contains(&material.name.as_str())
+            });
             let primitive = |(order, (material, source)): (u32, (Material, MeshData))| {
                 let mut data =
                     MeshData { uvs: source.uvs.clone(), colors: source.colors.clone(), ..MeshData::default() };
@@ -144,7 +154,8 @@ impl<'a> Prints<'a> {
                 if material.color_map.is_some() {
                     geometry.ensure_uvs(&data);
                 }
-                let (mut primitive, is_stage) = (geometry.write(file)?, material.name != "rim");
+                let (mut primitive, is_stage) =
+                    (geometry.write(file)?, !["rim", "opening"].contains(&material.name.as_str()));
                 let extras = is_stage.then(|| json!({ "stencil_ref": cutter.prefab.stencil_ref, "draw_order": order }));
                 primitive["material"] = file.material(&material, extras).into();
                 Some(primitive)
@@ -189,6 +200,10 @@ impl<'a> Prints<'a> {
         let (here, mut instances) = (&self.world.nodes[id], BTreeMap::<usize, Vec<DAffine3>>::new());
         let (mut nodes, holes) = (Vec::new(), self.holes.get(&id).cloned().unwrap_or_default());
         let is_single = matches!(here.node.kind, Kind::Hole(_));
+        if self.options.holes == Holes::Decals && !holes.is_empty() {
+            let cause = "a mesh prefab needs its ground cut, so among decals it is only a dark opening";
+            file.warnings.insert(format!("node \"{}\": {cause}", here.node.name));
+        }
         let is_loose = !is_single
             && holes.iter().any(|(hole, _)| is_sheared(here.world_from_node.inverse() * hole.world_from_prefab));
         let frame = if is_loose { DAffine3::IDENTITY } else { here.world_from_node.inverse() };

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::cameras::lens;
 use super::collision::Bodies;
+use super::decals::Decals;
 use super::file::{Flavor, GltfFile};
 use super::godot_names;
 use super::godot_textures::rewrite_textures;
@@ -15,6 +16,7 @@ use super::prints::Prints;
 use crate::Error;
 use crate::export::baked::BakedPortal;
 use crate::export::carve::{Carving, carve};
+use crate::export::decals::Plan;
 use crate::export::holes::holes_of;
 use crate::export::options::{Options, Report};
 use crate::import::gltf::json::parent_from_node;
@@ -22,11 +24,15 @@ use crate::progress::Progress;
 use crate::scene::Kind;
 use crate::world::{NodeId, World};
 
+/// Past this many added triangles, an export names the cheaper ways.
+const MANY_TRIANGLES: usize = 1_000_000;
+
 struct Builder<'a> {
     world: &'a World,
     file: GltfFile,
     objects: Objects<'a>,
     prints: Prints<'a>,
+    decals: Decals<'a>,
     /// For Godot.
     bodies: Option<Bodies>,
 }
@@ -40,6 +46,8 @@ pub fn write(
 ) -> Result<(Vec<u8>, Report), Error> {
     let holes = holes_of(world);
     let (carvings, mut warnings) = carve(world, &holes, options, progress)?;
+    let plan = Plan::new(world, options)?;
+    warnings.extend(plan.warnings.iter().cloned());
     // Viewers start with a file's first camera, and that should be the scene's, not a model's.
     let lenses: Vec<usize> = world.cameras().filter_map(|id| lens(&mut file, world, id)).collect();
     let bodies = (file.flavor == Flavor::Godot).then(|| Bodies::new(world));
@@ -49,9 +57,11 @@ pub fn write(
         bodies,
         objects: Objects::new(world, &carvings),
         prints: Prints::new(world, &holes, options),
+        decals: Decals::new(&plan, progress)?,
     };
     let tops = (0..world.nodes.len()).filter(|&id| world.nodes[id].parent.is_none());
-    let tops = tops.map(|id| builder.node(id)).collect::<Result<Vec<_>, _>>()?;
+    let mut tops = tops.map(|id| builder.node(id)).collect::<Result<Vec<_>, _>>()?;
+    tops.extend(builder.decals.write(&mut builder.file, None, DAffine3::IDENTITY));
     let (Builder { mut file, objects, prints, .. }, scene, mut item) = (builder, &world.scene, json!({}));
     let extras = json!({
         "version": 1,
@@ -74,10 +84,32 @@ pub fn write(
         warnings.extend(godot_names::warnings(world));
     }
     warnings.extend(std::mem::take(&mut file.warnings));
-    Ok((file.finish()?, Report { warnings, added_triangles: carvings.values().map(Carving::added_triangles).sum() }))
+    let added_triangles = carvings.values().map(Carving::added_triangles).sum();
+    if added_triangles > MANY_TRIANGLES {
+        let ways =
+            "decals take a few for each print, and live prints in Godot take none (--holes decals, --holes live)";
+        warnings.push(format!("carving added over a million triangles; {ways}"));
+    }
+    Ok((file.finish()?, Report { warnings, added_triangles, decal_triangles: plan.triangle_count() }))
 }
 
 impl Builder<'_> {
+    /// An object's node may be its model's own, with the model's transform too.
+    fn world_from_item(&mut self, id: NodeId, place: usize) -> DAffine3 {
+        self.world.world_from_parent(id) * parent_from_node(self.file.item(NODES, place))
+    }
+
+    fn decals(&mut self, id: NodeId, place: usize, is_hidden: bool) -> Vec<usize> {
+        let world_from_item = self.world_from_item(id, place);
+        let nodes = self.decals.write(&mut self.file, Some(id), world_from_item);
+        for &node in nodes.iter().filter(|_| is_hidden) {
+            let mut item = self.file.item(NODES, node).take();
+            self.file.hide(&mut item);
+            *self.file.item(NODES, node) = item;
+        }
+        nodes
+    }
+
     fn node(&mut self, id: NodeId) -> Result<usize, Error> {
         let (world, here) = (self.world, &self.world.nodes[id]);
         let node = &here.node;
@@ -100,10 +132,7 @@ impl Builder<'_> {
                     extras["surfaces"] = json!(object.surfaces);
                 }
                 let place = self.objects.write(&mut self.file, id, object, item)?;
-                // The node may be the model's own, with the model's transform too.
-                let world_from_parent =
-                    here.parent.map_or(DAffine3::IDENTITY, |parent| world.nodes[parent].world_from_node);
-                let world_from_node = world_from_parent * parent_from_node(self.file.item(NODES, place));
+                let world_from_node = self.world_from_item(id, place);
                 children.extend(
                     self.bodies.as_ref().and_then(|bodies| bodies.write(&mut self.file, world, id, world_from_node)),
                 );
@@ -123,8 +152,9 @@ impl Builder<'_> {
             }
             Kind::Group | Kind::Track(_) | Kind::Camera(_) => self.file.push(NODES, item),
         };
-        let mut item = self.file.item(NODES, place).take();
         let is_portal = matches!(node.kind, Kind::Portal(_));
+        children.extend(self.decals(id, place, is_portal && !is_for_godot));
+        let mut item = self.file.item(NODES, place).take();
         if is_for_godot {
             extras["name"] = node.name.as_str().into();
             // The add-on's own nodes take these names.

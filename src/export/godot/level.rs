@@ -39,13 +39,10 @@ pub fn stage(
     progress: &Progress,
 ) -> Result<Report, Error> {
     let place = Place::of(file)?;
-    let is_live = options.is_live(true);
-    let holes = if is_live && place.project.lacks_compute_shaders { Holes::Carved } else { options.holes };
-    let is_refused = options.holes == Holes::Live && holes != Holes::Live;
-    let options = Options { instanced: false, holes, ..options };
+    let options = Options { instanced: false, can_be_live: !place.project.lacks_compute_shaders, ..options };
     let (model, mut report) = gltf::write(world, options, GltfFile::new(Flavor::Godot, None), progress)?;
-    if is_refused {
-        report.warnings.push("the Compatibility renderer cannot draw live prints, so they are carved".to_owned());
+    if options.holes == Holes::Live && !options.can_be_live {
+        report.warnings.push("the Compatibility renderer cannot draw live prints, so they are decals".to_owned());
     }
     report.warnings.extend(resources::warnings(world));
     report.warnings.extend(place.project.warning());

@@ -10,7 +10,8 @@ use glam::{DAffine3, Vec2};
 use rayon::prelude::*;
 
 use super::binary::{self, Properties, Value};
-use super::live_marks::{Group, LiveMarks};
+use super::live_marks::RoomMarks;
+use crate::export::marks::{Group, MarkList};
 use crate::export::options::Options;
 use crate::scene::{Anchors, Medium, Scene, TREADS, Track};
 use crate::world::relief::{DEEPEST, Mark, Pose};
@@ -132,11 +133,11 @@ fn offers(scene: &Scene, feet: &[Arc<Cutter>], imprints: &mut Imprints, is_wante
 pub fn of_level(world: &World, options: Options) -> Vec<u8> {
     let mut imprints = Imprints::default();
     let mut properties = offers(&world.scene, &world.prefabs(), &mut imprints, |is_own| is_own);
-    let live = LiveMarks::new(world, options);
+    let live = MarkList::new(world, |is_soft| options.is_live(is_soft));
     let imprint =
         |group: &Group| imprints.place_of(&group.imprint, &group.foot, group.medium.as_deref().unwrap_or(HARD)) as i32;
     let rooms = (0..world.rooms.len()).filter_map(|room| {
-        let marks = Some(live.in_room(world, room)).filter(|marks| !marks.records.is_empty())?;
+        let marks = Some(RoomMarks::new(world, &live, room)).filter(|marks| !marks.records.is_empty())?;
         let name = room.checked_sub(1).map_or("", |portal| world.name(world.portals[portal].node));
         let [centres, halves, extremes] =
             [&marks.centres, &marks.halves, &marks.extremes].map(|list| bytemuck::cast_slice(list));

@@ -260,7 +260,10 @@ fn soft_prints_and_tracks_are_live_unless_another_mode_is_asked_for_or_the_rende
             let report = export(&world, &Library::new(""), &file, options, &Default::default(), &Progress::default());
             let marks = std::fs::read(folder.path().join("a.stencilfoot/marks.res")).unwrap();
             assert_eq!(marks.windows(6).any(|bytes| bytes == b"recipe"), is_live, "{holes:?}: {kind}");
-            assert_eq!(report.unwrap().added_triangles == 0, is_live, "{holes:?}: {kind}");
+            let report = report.unwrap();
+            let is_decal = !settings.is_empty() && *kind != kinds[2];
+            let found = [report.decal_triangles > 0, report.added_triangles > 0];
+            assert_eq!(found, [is_decal, !is_live && !is_decal], "{holes:?}: {kind}");
         }
     }
 }

@@ -1,4 +1,5 @@
 mod closed;
+mod decals;
 mod godot;
 mod round_trip;
 mod soft;
@@ -16,7 +17,7 @@ use crate::geometry::cast::nearest_on_segment;
 use crate::scene;
 use crate::testing::{EVERY_FIELD, FLOOR, world_of};
 
-const STENCIL: Options = Options { holes: Holes::Stencil, instanced: false, tolerance: crate::scene::TOLERANCE };
+const STENCIL: Options = Options::with(Holes::Stencil);
 
 fn carved(world: &World) -> MeshData {
     let carving = carve(world, &holes_of(world), Options::default(), &Progress::default())

@@ -6,29 +6,69 @@ use super::objects::Piece;
 use crate::geometry::Bounds;
 use crate::import::Map;
 
-pub fn texel(map: &Map, uv: Vec2) -> Option<Vec3> {
+/// Its red, green and blue as they are stored, from 0 to 1, filtered as an engine would magnify them.
+fn stored(map: &Map, uv: Vec2) -> Option<Vec3> {
     let pixels = map.texture.pixels().ok()?;
-    let uv = map.uv_transform.transform_point2(uv);
-    let [red, green, blue, _] =
-        pixels.get_pixel(map.wrap[0].texel(uv.x, pixels.width()), map.wrap[1].texel(uv.y, pixels.height())).0;
-    Some([red, green, blue].map(ecolor::linear_f32_from_gamma_u8).into())
+    let size = Vec2::new(pixels.width() as f32, pixels.height() as f32);
+    let at = |place: Vec2| {
+        let uv = place / size;
+        let [red, green, blue, _] =
+            pixels.get_pixel(map.wrap[0].texel(uv.x, pixels.width()), map.wrap[1].texel(uv.y, pixels.height())).0;
+        Vec3::new(red.into(), green.into(), blue.into()) / 255.0
+    };
+    let place = map.uv_transform.transform_point2(uv) * size;
+    if map.nearest {
+        return Some(at(place));
+    }
+    let first = (place - 0.5).floor() + 0.5;
+    let row = |start: Vec2| at(start).lerp(at(start + Vec2::X), place.x - first.x);
+    Some(row(first).lerp(row(first + Vec2::Y), place.y - first.y))
+}
+
+/// In linear light.
+pub fn texel(map: &Map, uv: Vec2) -> Option<Vec3> {
+    Some(stored(map, uv)?.map(ecolor::linear_from_gamma))
 }
 
 impl Piece {
     /// What the texture and the vertex colours make of the material's colour at a point.
     pub fn tint_at(&self, point: DVec3) -> Vec3 {
-        let mesh = &self.solid.mesh;
-        let has_plain_vertices = mesh.heightfield().is_some() || mesh.colors.is_empty();
-        if self.material.color_map.is_none() && has_plain_vertices {
+        let place = (!self.is_plain()).then(|| self.triangle_at(point)).flatten();
+        place.map_or(Vec3::ONE, |(triangle, weights)| self.tint_in(triangle, weights))
+    }
+
+    /// The same, by the weights of a triangle's corners.
+    pub fn tint_in(&self, triangle: u32, weights: Vec3) -> Vec3 {
+        if self.is_plain() {
             return Vec3::ONE;
         }
-        let Some((triangle, weights)) = self.triangle_at(point) else { return Vec3::ONE };
-        let corners =
-            || mesh.triangles[triangle as usize].into_iter().map(|corner| corner as usize).zip(weights.to_array());
-        let uv: Vec2 = corners().filter_map(|(corner, weight)| Some(mesh.uvs.get(corner)? * weight)).sum();
-        let color: Vec4 =
-            corners().map(|(corner, weight)| mesh.colors.get(corner).unwrap_or(&Vec4::ONE) * weight).sum();
-        color.truncate() * self.material.color_map.as_ref().and_then(|map| texel(map, uv)).unwrap_or(Vec3::ONE)
+        let colors = &self.solid.mesh.colors;
+        let color: Vec4 = self
+            .weighed(triangle, weights)
+            .map(|(corner, weight)| colors.get(corner).unwrap_or(&Vec4::ONE) * weight)
+            .sum();
+        let map = self.material.color_map.as_ref();
+        color.truncate() * map.and_then(|map| texel(map, self.uv_in(triangle, weights))).unwrap_or(Vec3::ONE)
+    }
+
+    pub fn roughness_in(&self, triangle: u32, weights: Vec3) -> f32 {
+        let map = self.material.metal_rough_map.as_ref();
+        self.material.roughness
+            * map.and_then(|map| stored(map, self.uv_in(triangle, weights))).map_or(1.0, |texel| texel.y)
+    }
+
+    fn is_plain(&self) -> bool {
+        let mesh = &self.solid.mesh;
+        self.material.color_map.is_none() && (mesh.heightfield().is_some() || mesh.colors.is_empty())
+    }
+
+    fn weighed(&self, triangle: u32, weights: Vec3) -> impl Iterator<Item = (usize, f32)> {
+        self.solid.mesh.triangles[triangle as usize].map(|corner| corner as usize).into_iter().zip(weights.to_array())
+    }
+
+    fn uv_in(&self, triangle: u32, weights: Vec3) -> Vec2 {
+        let uvs = &self.solid.mesh.uvs;
+        self.weighed(triangle, weights).filter_map(|(corner, weight)| Some(uvs.get(corner)? * weight)).sum()
     }
 
     /// With the weights of its corners.

@@ -9,5 +9,5 @@ mod surface;
 
 pub use self::layering::{DEEPEST, Sample};
 pub use self::marks::{GrooveEnd, Mark, Marks};
-pub use self::pose::{JOINED_PIECES, Pose};
+pub use self::pose::{JOINED_PIECES, Pose, UNORDERED};
 pub use self::surface::Relief;

@@ -46,15 +46,21 @@ pub struct Relief<'a> {
 impl<'a> Relief<'a> {
     /// Each list comes with its node's name.
     pub fn new(lists: impl IntoIterator<Item = (&'a str, &'a Marks)>) -> Self {
-        let mut entries = Vec::new();
-        for (node, Marks { imprint, list, .. }) in lists {
-            // Made now, or every thread that samples would make it.
-            if let Some(field) = &imprint.field {
-                field.cells();
-            }
-            entries.extend(list.iter().map(|mark| Entry { node, imprint, mark }));
+        let marks_of = |(node, Marks { imprint, list, .. }): (&'a str, &'a Marks)| {
+            list.iter().map(move |mark| (node, &**imprint, mark))
+        };
+        let mut marks = Vec::from_iter(lists.into_iter().flat_map(marks_of));
+        marks.sort_by_key(|(node, _, mark)| mark.order(*node));
+        Self::in_order(marks)
+    }
+
+    /// From old to fresh, each with its node's name.
+    pub fn in_order(marks: impl IntoIterator<Item = (&'a str, &'a Imprint, &'a Mark)>) -> Self {
+        let entries = Vec::from_iter(marks.into_iter().map(|(node, imprint, mark)| Entry { node, imprint, mark }));
+        // Made now, or every thread that samples would make them.
+        for field in entries.iter().filter_map(|entry| entry.imprint.field.as_ref()) {
+            field.cells();
         }
-        entries.sort_by_key(|entry| entry.mark.order(entry.node));
         Self::of(entries)
     }
 
@@ -64,7 +70,8 @@ impl<'a> Relief<'a> {
         Self { bvh: Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate()), entries, bounds }
     }
 
-    fn places_in(&self, space: Bounds) -> impl Iterator<Item = usize> {
+    /// In no order, of the marks that may move ground in that space.
+    pub fn places_in(&self, space: Bounds) -> impl Iterator<Item = usize> {
         let aabb = space.to_aabb_from(self.bounds.min);
         let leaves =
             self.bvh.leaves(move |node| parry3d::bounding_volume::BoundingVolume::intersects(&node.aabb(), &aabb));
@@ -85,6 +92,11 @@ impl<'a> Relief<'a> {
         let mut places = Vec::from_iter(self.places_in(space));
         places.sort_unstable();
         Self::of(places.into_iter().map(|place| self.entries[place]).collect())
+    }
+
+    /// Whether a point of the uncut ground is in any mark's way.
+    pub fn reaches(&self, ground: DVec3) -> bool {
+        self.entries.iter().any(|entry| entry.touch(ground).is_some())
     }
 
     /// For a point of the uncut ground.

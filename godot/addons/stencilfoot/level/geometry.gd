@@ -22,6 +22,7 @@ const INK_DEFAULTS: Dictionary = {
 }
 const INK_TAPS: Dictionary[String, int] = {"One": 1, "Four": 4, "Eight": 8}
 ## Before the game's own transparent things.
+const DECAL_PRIORITY: int = -126
 const PRINT_PRIORITY: int = -120
 const INK_PRIORITY: int = -110
 
@@ -66,6 +67,8 @@ func _dress(instance: MeshInstance3D) -> void:
 		# Godot's default brightens matte ground towards the sun, which the editor does not.
 		if material != null and material.diffuse_mode == BaseMaterial3D.DIFFUSE_BURLEY:
 			material.diffuse_mode = BaseMaterial3D.DIFFUSE_LAMBERT
+		if extras.has("decals"):
+			_lay_flat(instance, material)
 		if extras.has("second_uvs"):
 			_use_second_uvs(material, extras["second_uvs"])
 		# An interior alone belongs to a carved hole, and is drawn as any object.
@@ -75,6 +78,15 @@ func _dress(instance: MeshInstance3D) -> void:
 			instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 		elif extras.has("ink") and material.albedo_texture != null and material.next_pass == null:
 			material.next_pass = _ink(material, INK_DEFAULTS.merged(extras["ink"], true))
+
+
+## Decals are seen at a slant, and a simpler mesh would dip into the ground.
+func _lay_flat(instance: MeshInstance3D, material: BaseMaterial3D) -> void:
+	instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	instance.lod_bias = 128.0
+	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
+	material.render_priority = DECAL_PRIORITY
 
 
 ## Godot's importer lays every map on by the first set.
