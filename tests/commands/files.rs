@@ -38,7 +38,8 @@ fn a_full_disk_leaves_the_old_file_whole() {
     let (folder, winter) = (TestFolder::new(), in_project("scenes/winter.ron"));
     for (command, output, file) in [("pack", "out", "out/winter.ron"), ("export", "out/a.json", "out/a.json")] {
         folder.write(file, "old");
-        let limited = ["-c", "trap '' XFSZ; ulimit -f 1; exec \"$@\"", "sh", PROGRAM, command, &winter, "-o", output];
+        let limited =
+            ["-c", "trap '' XFSZ; ulimit -f 1; exec \"$@\"", "sh", PROGRAM, command, &winter, "--force", "-o", output];
         assert!(finish(&mut folder.command("sh", &limited), 2).contains("cannot be written"));
         assert_eq!(folder.read(file), "old");
     }

@@ -121,7 +121,7 @@ fn hiding_anywhere_on_a_rail_and_objects_out_of_sight_are_facts_that_older_refer
         assert!(report.contains("classname=\"scene.ron\""));
     }
     folder.write("snapshots/scene/eye.ron", r#"(version: 1, trails: {}, portals: {"door": clear})"#);
-    assert!(folder.run(&["snapshot", "scene.ron"], 0).contains("older version"));
+    assert!(folder.run(&["snapshot", "scene.ron"], 0).contains("--update adds those"));
     folder.run(&["snapshot", "scene.ron", "--update"], 0);
     assert!(folder.read("snapshots/scene/eye.ron").contains("keg"));
 }

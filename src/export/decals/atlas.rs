@@ -1,12 +1,15 @@
 //! The baked pictures, packed into pages.
 
+use std::cmp::Reverse;
+
 use glam::{DVec2, UVec2};
 use image::{ImageBuffer, Luma, RgbImage, RgbaImage};
 use rayon::prelude::*;
 
-use super::bake::{Strips, Texel, bake};
-use super::picture::Picture;
+use super::bake::{Texel, bake};
+use super::picture::{Picture, Subject};
 use super::plan::Plan;
+use super::spots::Strips;
 use crate::Error;
 use crate::progress::Progress;
 
@@ -25,17 +28,21 @@ pub struct Atlas {
 }
 
 /// In rows, from the tallest picture down. It gives each page's size, and each picture's place.
-fn pack(rooms: &[UVec2]) -> (Vec<UVec2>, Vec<(usize, UVec2)>) {
+///
+/// Tiles come after cells, so that drawing page by page lays them on top.
+fn pack(pictures: &[Picture]) -> (Vec<UVec2>, Vec<(usize, UVec2)>) {
+    let rooms = Vec::from_iter(pictures.iter().map(Picture::room));
     let area: f64 = rooms.iter().map(|room| f64::from(room.element_product())).sum();
     let widest = rooms.iter().map(|room| room.x).fold(area.sqrt() as u32, u32::max);
     let width = widest.next_power_of_two().min(LONGEST_SIDE);
     let mut order = Vec::from_iter(0..rooms.len());
-    order.sort_by_key(|&picture| std::cmp::Reverse(rooms[picture].y));
+    order
+        .sort_by_key(|&picture| (matches!(pictures[picture].subject, Subject::Tile { .. }), Reverse(rooms[picture].y)));
     let (mut heights, mut places) = (Vec::<u32>::new(), vec![(0, UVec2::ZERO); rooms.len()]);
     let mut next = UVec2::new(width, 0);
     for picture in order {
         let room = rooms[picture];
-        if next.x + room.x > width {
+        if next.x + room.x > width || heights.last().is_some_and(|&height| next.y + room.y > height) {
             match heights.last_mut().filter(|height| **height + room.y <= LONGEST_SIDE) {
                 Some(height) => (next, *height) = (UVec2::new(0, *height), *height + room.y),
                 None => {
@@ -52,7 +59,7 @@ fn pack(rooms: &[UVec2]) -> (Vec<UVec2>, Vec<(usize, UVec2)>) {
 
 impl Atlas {
     pub fn bake(plan: &Plan, progress: &Progress) -> Result<Self, Error> {
-        let (sizes, places) = pack(&Vec::from_iter(plan.pictures.iter().map(Picture::room)));
+        let (sizes, places) = pack(&plan.pictures);
         let (strips, mut pages) = (Strips::of(plan), Vec::new());
         for (number, &size) in sizes.iter().enumerate() {
             let share = 0.4 + 0.5 * number as f64 / sizes.len() as f64;

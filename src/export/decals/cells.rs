@@ -16,7 +16,9 @@ pub const REPEAT: f32 = 2.0;
 const PIECE_STEP: f32 = 0.5;
 /// How many edges prints of one kind have among them.
 const SEEDS: u32 = 3;
+/// Of age and of tint. A groove needs more, or it would show bands.
 const WEAR_STEPS: f32 = 10.0;
+const GROOVE_WEAR_STEPS: f32 = 25.0;
 /// In metres. A shorter foot gets smaller texels, so that a bird keeps its toes.
 const SHORT: f64 = 0.3;
 const LONGEST_SIDE: f64 = 1000.0;
@@ -36,7 +38,8 @@ fn in_ratios(value: f32, ratio: f32) -> f32 {
 }
 
 fn in_steps(imprint: &Imprint, pose: &Pose) -> Pose {
-    let stepped = |ends: Vec2| Vec2::splat((ends.element_sum() / 2.0 * WEAR_STEPS).round() / WEAR_STEPS);
+    let steps = if imprint.field.is_some() { WEAR_STEPS } else { GROOVE_WEAR_STEPS };
+    let stepped = |ends: Vec2| Vec2::splat((ends.element_sum() / 2.0 * steps).round() / steps);
     Pose {
         age: stepped(pose.age),
         tint: stepped(pose.tint),

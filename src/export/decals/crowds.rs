@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat2, Vec2, Vec3Swizzles};
+use glam::{Mat2, Vec2};
 use rayon::prelude::*;
 
 use super::cells::Lone;
@@ -21,7 +21,7 @@ const MOST_NEIGHBOURS: usize = 64;
 fn core(imprint: &Imprint, mark: &Mark) -> Quad {
     let (recipe, pose) = (&imprint.recipe, &mark.pose);
     let margin = recipe.margin(pose);
-    let [a, b, d, c] = if imprint.field.is_some() {
+    let corners = if imprint.field.is_some() {
         let half = recipe.half + CREST * margin / pose.scale;
         let to_ground = Mat2::from_cols(pose.axes[0], pose.axes[1]).inverse();
         [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)]
@@ -29,7 +29,7 @@ fn core(imprint: &Imprint, mark: &Mark) -> Quad {
     } else {
         mark.corners(imprint, (CREST - 1.0) * margin)
     };
-    Quad([a, b, c, d].map(|corner| mark.origin.xz() + corner.as_dvec2()))
+    Quad::of_corners(mark.origin, corners)
 }
 
 /// A strip has no round end, and cannot bend more tightly than it is wide.

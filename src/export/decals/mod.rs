@@ -12,6 +12,7 @@ mod palette;
 mod picture;
 mod plan;
 mod quad;
+mod spots;
 mod tiles;
 
 pub use self::atlas::{Atlas, Page};

@@ -1,6 +1,6 @@
 //! The outline of a decal, seen from above.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 /// It goes round from the top left corner of its picture, through the top right one.
 #[derive(Clone, Copy)]
@@ -9,6 +9,11 @@ pub struct Quad(pub [DVec2; 4]);
 impl Quad {
     pub fn between(min: DVec2, max: DVec2) -> Self {
         Self([min, min.with_x(max.x), max, min.with_y(max.y)])
+    }
+
+    /// From a mark's corners, which are two rows of two.
+    pub fn of_corners(origin: DVec3, [a, b, d, c]: [Vec2; 4]) -> Self {
+        Self([a, b, c, d].map(|corner| origin.xz() + corner.as_dvec2()))
     }
 
     pub fn min(self) -> DVec2 {

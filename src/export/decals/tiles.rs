@@ -1,12 +1,14 @@
 //! Covers a crowd of marks with rectangles, of which each holds one floor and little bare ground.
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::picture::{Picture, Subject, room_for};
 use crate::export::marks::MarkList;
 use crate::geometry::Bounds;
 use crate::world::RoomId;
 
+/// In metres. A tile goes on this far along a groove, and fades into the strip below it.
+pub const FADE: f64 = 0.16;
 /// In texels. Tiles of the first size fill a page, and those of the second are never halved.
 const LONGEST_SIDE: f64 = 496.0;
 const SHORT_SIDE: f64 = 96.0;
@@ -29,7 +31,10 @@ impl Tiler<'_> {
     }
 
     fn bounds(&self, mark: usize) -> Bounds {
-        self.list.get(mark).1.bounds
+        let mark = self.list.get(mark).1;
+        let beyond = mark.pose.run.normalize_or_zero().abs().as_dvec2() * FADE;
+        let beyond = DVec3::new(beyond.x, 0.0, beyond.y);
+        Bounds { min: mark.bounds.min - beyond, max: mark.bounds.max + beyond }
     }
 
     /// What lies between two corners, which are in texels from the world's origin.

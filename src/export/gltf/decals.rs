@@ -113,7 +113,7 @@ impl<'a> Decals<'a> {
         geometry.ensure("TANGENT", &mesh.tangents);
         let mut primitive = geometry.write(file)?;
         primitive["material"] =
-            file.material(&Material { unlit, ..self.materials[page].clone() }, Some(json!({ "decals": true }))).into();
+            file.material(&Material { unlit, ..self.materials[page].clone() }, Some(json!({ "decals": page }))).into();
         Some(primitive)
     }
 }

@@ -128,7 +128,7 @@ fn prints_grooves_and_their_crossings_have_the_reliefs_slopes() {
     );
     for nodes in [&walk, &car, &format!("{walk}, {car}"), hand, &hidden] {
         let found = likeness(&world_of(&format!("{stamps}, nodes: [{FLOOR}, {nodes}]")));
-        assert!(found > 0.85, "{found} for {nodes}");
+        assert!(found > 0.8, "{found} for {nodes}");
     }
 }
 

@@ -230,10 +230,9 @@ fn any_way_to_lay_a_texture_on_becomes_one_that_godot_reads_and_looks_the_same()
         assert_eq!(materials[materials.len() - 1]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"], 0);
         for share in (0..50).map(|step| 0.003 + step as f32 / 50.0) {
             let seen = |uvs: &[glam::Vec2], map| crate::world::texel(map, uvs[0].lerp(uvs[2], share));
-            assert_eq!(
-                seen(&before.solid.mesh.uvs, before.material.color_map.as_ref().unwrap()),
-                seen(&after.mesh.uvs, map)
-            );
+            let was = seen(&before.solid.mesh.uvs, before.material.color_map.as_ref().unwrap()).unwrap();
+            let now = seen(&after.mesh.uvs, map).unwrap();
+            assert!(was.abs_diff_eq(now, 1e-4), "{was} became {now}");
         }
     }
 }

@@ -20,7 +20,7 @@ use crate::testing::{EVERY_FIELD, FLOOR, world_of};
 const STENCIL: Options = Options::with(Holes::Stencil);
 
 fn carved(world: &World) -> MeshData {
-    let carving = carve(world, &holes_of(world), Options::default(), &Progress::default())
+    let carving = carve(world, &holes_of(world), Options::with(Holes::Carved), &Progress::default())
         .unwrap()
         .0
         .remove(&0)

@@ -164,5 +164,5 @@ fn the_refusal_of_a_long_track_advises_only_what_would_help() {
     let track = r#"(name: "road", kind: Track(lanes: [-1, 1], anchors: [(position: (-4000, 0, 0)), (position: (4000, 0, 0))]))"#;
     let world = world_of(&format!("nodes: [{}, {track}]", FLOOR.replace("40, 40", "9000, 40")));
     let refusal = added(&world, Options::default()).unwrap_err();
-    assert!(refusal.contains("shorter") && !refusal.contains("stencil"), "{refusal}");
+    assert!(refusal.contains("as decals") && !refusal.contains("stencil"), "{refusal}");
 }

@@ -94,11 +94,6 @@ impl<'a> Relief<'a> {
         Self::of(places.into_iter().map(|place| self.entries[place]).collect())
     }
 
-    /// Whether a point of the uncut ground is in any mark's way.
-    pub fn reaches(&self, ground: DVec3) -> bool {
-        self.entries.iter().any(|entry| entry.touch(ground).is_some())
-    }
-
     /// For a point of the uncut ground.
     pub fn at(&self, ground: DVec3) -> Sample {
         let mut below = Sample::default();

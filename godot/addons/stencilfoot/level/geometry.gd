@@ -22,7 +22,7 @@ const INK_DEFAULTS: Dictionary = {
 }
 const INK_TAPS: Dictionary[String, int] = {"One": 1, "Four": 4, "Eight": 8}
 ## Before the game's own transparent things.
-const DECAL_PRIORITY: int = -126
+const DECAL_PRIORITY: int = -128
 const PRINT_PRIORITY: int = -120
 const INK_PRIORITY: int = -110
 
@@ -68,7 +68,7 @@ func _dress(instance: MeshInstance3D) -> void:
 		if material != null and material.diffuse_mode == BaseMaterial3D.DIFFUSE_BURLEY:
 			material.diffuse_mode = BaseMaterial3D.DIFFUSE_LAMBERT
 		if extras.has("decals"):
-			_lay_flat(instance, material)
+			_lay_flat(instance, material, extras["decals"])
 		if extras.has("second_uvs"):
 			_use_second_uvs(material, extras["second_uvs"])
 		# An interior alone belongs to a carved hole, and is drawn as any object.
@@ -81,12 +81,12 @@ func _dress(instance: MeshInstance3D) -> void:
 
 
 ## Decals are seen at a slant, and a simpler mesh would dip into the ground.
-func _lay_flat(instance: MeshInstance3D, material: BaseMaterial3D) -> void:
+func _lay_flat(instance: MeshInstance3D, material: BaseMaterial3D, page: int) -> void:
 	instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	instance.lod_bias = 128.0
 	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 	material.texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS_ANISOTROPIC
-	material.render_priority = DECAL_PRIORITY
+	material.render_priority = DECAL_PRIORITY + mini(page, 2)
 
 
 ## Godot's importer lays every map on by the first set.
