@@ -1,7 +1,7 @@
 //! Notices new files in the folders that are embedded, and gives the Windows program its icon, its version and its manifest.
 
 fn main() -> std::io::Result<()> {
-    for embedded in ["packaging", "assets", "godot/addons"] {
+    for embedded in ["packaging", "assets", "godot/addons", "godot/reader"] {
         println!("cargo::rerun-if-changed={embedded}");
     }
     #[cfg(feature = "cli")]

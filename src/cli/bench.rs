@@ -54,7 +54,7 @@ fn median(values: Vec<f64>) -> f64 {
 
 impl Bench {
     pub(super) fn run(self) -> Result<Outcome, Error> {
-        let (load_ms, opened) = milliseconds(|| World::open(&self.scene));
+        let (load_ms, opened) = milliseconds(|| super::open(&self.scene));
         let (world, library) = opened?;
         let rig = world.find_rig(self.camera.as_deref()).map_err(|cause| Error::in_file(&self.scene, cause))?;
         let (prints, triangles) = (world.print_count(), world.triangle_count());

@@ -20,7 +20,7 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(self) -> Result<Outcome, Error> {
-        let (world, _) = World::open(&self.scene)?;
+        let (world, _) = super::open(&self.scene)?;
         let objects = world.nodes.iter().filter(|placed| matches!(placed.node.kind, Kind::Object(_))).map(|placed| {
             let solids = world.pieces[placed.pieces.clone()].iter().map(|piece| &piece.solid);
             let bounds: Bounds = solids.clone().map(|solid| solid.mesh.bounds_under(&solid.world_from_mesh)).collect();

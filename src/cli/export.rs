@@ -73,7 +73,7 @@ impl Export {
                 "--flip-green needs --holes decals and a baked file; glTF's normals always point green up",
             ));
         }
-        let (world, library) = World::open(&self.scene)?;
+        let (world, library) = super::open(&self.scene)?;
         if self.output.is_none() && world.scene.exports.is_empty() {
             return Err(Error::in_file(&self.scene, "it remembers no `exports`; name a file with --output"));
         }
@@ -105,7 +105,7 @@ impl Export {
 impl Pack {
     pub(super) fn run(self) -> Result<Outcome, Error> {
         let ((world, library), packed) =
-            (World::open(&self.scene)?, self.output.join(self.scene.file_name().unwrap_or_default()));
+            (super::open(&self.scene)?, self.output.join(self.scene.file_name().unwrap_or_default()));
         let guard = library.guard(&world.scene, Some(&self.scene)).forced(self.force);
         output::watching("Writing", |progress| export::pack(&world.scene, &library, &packed, &guard, progress))
             .map_err(advise_force)?;

@@ -10,6 +10,7 @@ mod looks;
 mod output;
 mod place;
 mod portals;
+mod refresh;
 mod render;
 mod sheet;
 mod snapshot;
@@ -49,6 +50,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Check),
+    Refresh(refresh::Refresh),
     Place(place::Place),
     Portals(portals::Portals),
     Render(render::Render),
@@ -87,6 +89,7 @@ pub fn run() -> ExitCode {
             Err(Error::new(format!("this build has no editor to open {} in: see --help", path.display())))
         }
         Some(Command::Check(check)) => check.run(),
+        Some(Command::Refresh(refresh)) => refresh.run(),
         Some(Command::Place(place)) => place.run(),
         Some(Command::Portals(portals)) => portals.run(),
         Some(Command::Render(render)) => render.run(),
@@ -128,8 +131,17 @@ fn frame_count() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..=i64::from(limits::FRAMES))
 }
 
-fn open_with_camera(scene: &Path, camera: Option<&str>) -> Result<(World, Library, Rig), Error> {
+/// Every command says so when it works on a copy that is out of date.
+fn open(scene: &Path) -> Result<(World, Library), Error> {
     let (world, library) = World::open(scene)?;
+    for problem in &world.stale_levels {
+        output::warning(scene, problem);
+    }
+    Ok((world, library))
+}
+
+fn open_with_camera(scene: &Path, camera: Option<&str>) -> Result<(World, Library, Rig), Error> {
+    let (world, library) = open(scene)?;
     let rig = world.find_rig(camera).map_err(|cause| Error::in_file(scene, cause))?;
     Ok((world, library, rig))
 }

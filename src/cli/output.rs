@@ -42,8 +42,9 @@ pub fn warning(scene: &Path, warning: impl std::fmt::Display) {
     note(format_args!("warning: {}: {warning}", scene.display()));
 }
 
+/// Other than those that opening it has given.
 pub fn warnings(scene: &Path, world: &World) {
-    for problem in world.problems() {
+    for problem in world.problems().iter().filter(|problem| !world.stale_levels.contains(problem)) {
         warning(scene, problem);
     }
 }

@@ -21,7 +21,7 @@ struct Report {
 
 impl Place {
     pub(super) fn run(self) -> Result<Outcome, Error> {
-        let (world, _) = World::open(&self.scene)?;
+        let (world, _) = super::open(&self.scene)?;
         let tracks: Vec<_> = world.tracks.iter().map(|track| Track::new(&world, track)).collect();
         if self.json {
             output::json(&Report {

@@ -89,7 +89,7 @@ impl Snapshot {
     }
 
     fn test(&self, renderer: &mut Renderer, scene: &Path, guard: &mut Guard) -> Result<Vec<Case>, Error> {
-        let (world, library) = World::open(scene)?;
+        let (world, library) = super::open(scene)?;
         guard.include(&library.guard(&world.scene, Some(scene)));
         let mut cases = snapshot::compare(renderer, scene, &world, &Progress::default())?;
         if self.update {

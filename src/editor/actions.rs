@@ -20,6 +20,8 @@ pub enum Action {
     Export,
     ExportAgain,
     PlayInGodot,
+    RefreshLevels,
+    CancelRefresh,
     Undo,
     Redo,
     Cut,
@@ -239,6 +241,7 @@ impl Action {
     pub fn is_possible(&self, workspace: &Workspace) -> bool {
         match self {
             Self::ExportAgain => !workspace.scene().exports.is_empty(),
+            Self::RefreshLevels => !workspace.scene().level_paths().is_empty(),
             Self::Undo => !workspace.document.done.is_empty(),
             Self::Redo => !workspace.document.undone.is_empty(),
             Self::ReversePath | Self::ToggleClosed => workspace.active_path().is_some(),

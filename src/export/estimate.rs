@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use super::carve::{triangles_of_hole, triangles_of_marks};
 use super::decals::Plan;
 use super::holes::{Hole, holes_of};
-use super::options::{Holes, Options};
+use super::marks::{MarkList, shown_marks};
+use super::options::{Holes, Options, Target};
+use super::ways::{Way, Ways};
 use crate::Error;
 use crate::world::World;
 
@@ -40,41 +42,34 @@ fn hard_triangles<'a>(holes: impl Iterator<Item = &'a Hole<'a>>) -> f64 {
 
 pub fn estimate(world: &World, format: Format, options: Options) -> Result<Estimate, Error> {
     let holes = holes_of(world);
-    let options = match (format, options.holes) {
-        (Format::Baked, _) => {
+    let options = match format {
+        Format::Baked => {
             let texels = if options.holes == Holes::Decals { Plan::of_cells(world, options)?.texels() } else { 0.0 };
             return Ok(Estimate { triangles: 0.0, bytes: holes.len() as f64 * BAKED_PRINT + 1.5 * texels * TEXEL });
         }
-        (Format::Gltf, Holes::Auto) => Options { holes: Holes::Carved, ..options },
-        (Format::Godot | Format::Gltf, _) => options,
+        Format::Gltf => options,
+        Format::Godot => Options { target: Target::Godot, ..options },
     };
-    // The triangles of what is carved, or of all else.
-    let triangles = |is_carved: bool| {
-        let is_meant = |node: usize, is_soft| {
-            world.nodes[node].visible && options.carves(&world.nodes[node].node.kind, is_soft) == is_carved
-        };
+    let ways = Ways::new(world, options);
+    let triangles = |way: Way| {
+        let marks = shown_marks(world, ways, |its| its == way);
         let of_room = |room: usize| {
-            let marks = world.marks().filter(|(node, marks)| {
-                marks.imprint.is_soft && is_meant(*node, true) && world.nodes[*node].room == room
-            });
-            triangles_of_marks(&world.relief(marks), options.tolerance / 1000.0)
+            let here = marks.iter().filter(|(node, marks)| marks.imprint.is_soft && world.nodes[*node].room == room);
+            triangles_of_marks(&world.relief(here.map(|(node, marks)| (*node, marks))), options.tolerance / 1000.0)
         };
-        let hard = hard_triangles(holes.iter().filter(|hole| !hole.is_soft() && is_meant(hole.node, false)));
-        hard + (0..world.rooms.len()).map(of_room).sum::<f64>()
+        let is_meant = |hole: &&Hole| !hole.is_soft() && world.nodes[hole.node].visible && ways.of_hole(hole) == way;
+        hard_triangles(holes.iter().filter(is_meant)) + (0..world.rooms.len()).map(of_room).sum::<f64>()
     };
-    let (carved, plan) = (triangles(true), Plan::new(world, options)?);
+    let (carved, plan) = (triangles(Way::Carved), Plan::new(world, options)?);
     let decals = plan.triangle_count() as f64;
     let mut sum = Estimate {
         triangles: carved + decals,
         bytes: carved * CARVED_TRIANGLE + decals * DECAL_TRIANGLE + plan.texels() * TEXEL,
     };
     if options.holes == Holes::Stencil {
-        sum.triangles += STENCIL_STAGES * triangles(false);
+        sum.triangles += STENCIL_STAGES * triangles(Way::Stencil);
         sum.bytes += holes.len() as f64 * if options.instanced { INSTANCE } else { STENCIL_NODE };
     }
-    let soft: usize = world.marks().filter(|(_, marks)| marks.imprint.is_soft).map(|(_, marks)| marks.list.len()).sum();
-    let hard = holes.iter().filter(|hole| !hole.is_soft()).count();
-    sum.bytes +=
-        (soft * usize::from(options.is_live(true)) + hard * usize::from(options.is_live(false))) as f64 * LIVE_MARK;
+    sum.bytes += MarkList::new(world, options, Way::Live).marks.len() as f64 * LIVE_MARK;
     Ok(sum)
 }

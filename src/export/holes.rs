@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
+use crate::geometry::Bounds;
 use crate::world::{Cutter, Imprint, NodeId, PlacedTrail, Print, Side, Wear, World};
 
 /// One print or single hole.
@@ -29,6 +30,11 @@ impl<'a> Hole<'a> {
             imprint: trail.inputs.imprint(print),
             wear: print.wear,
         })
+    }
+
+    /// Around the ground that it may cut.
+    pub fn bounds(&self) -> Bounds {
+        self.cutter.bounds.transformed(&self.world_from_prefab).grown(1e-3)
     }
 
     pub fn is_soft(&self) -> bool {

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::holes::holes_of;
+use super::options::Options;
+use super::ways::{Way, Ways};
 use crate::scene::Kind;
 use crate::world::relief::{Mark, Marks};
 use crate::world::{Imprint, NodeId, Soil, Wear, World};
@@ -24,8 +26,9 @@ pub struct MarkList {
 }
 
 impl MarkList {
-    /// `is_wanted` is asked about soft marks, and about hard prints.
-    pub fn new(world: &World, is_wanted: impl Fn(bool) -> bool) -> Self {
+    /// Those that leave in that way.
+    pub fn new(world: &World, options: Options, way: Way) -> Self {
+        let ways = Ways::new(world, options);
         let mut list = Self { groups: Vec::new(), marks: Vec::new() };
         let mut places = HashMap::new();
         let mut add =
@@ -37,12 +40,15 @@ impl MarkList {
                 });
                 list.marks.extend(marks.iter().map(|mark| (group, *mark)));
             };
-        for (node, marks) in world.marks().filter(|(_, marks)| marks.imprint.is_soft && is_wanted(true)) {
-            add(node, &marks.imprint, &marks.list, &|| names_of(world, node, marks));
+        for (node, marks) in world.marks().filter(|(_, marks)| marks.imprint.is_soft) {
+            let wanted =
+                Vec::from_iter(marks.list.iter().copied().filter(|mark| ways.of_mark(node, true, mark) == way));
+            if !wanted.is_empty() {
+                add(node, &marks.imprint, &wanted, &|| names_of(world, node, marks));
+            }
         }
         let mut sheer = HashMap::new();
-        let holes = if is_wanted(false) { holes_of(world) } else { Vec::new() };
-        for hole in holes.iter().filter(|hole| !hole.is_soft()) {
+        for hole in holes_of(world).iter().filter(|hole| !hole.is_soft() && ways.of_hole(hole) == way) {
             let tint = world.nodes[hole.node].node.kind.tint();
             let imprint =
                 sheer.entry((hole.node, hole.cutter.revision)).or_insert_with(|| Imprint::sheer(hole.cutter, tint));
@@ -83,4 +89,15 @@ fn names_of(world: &World, node: NodeId, marks: &Marks) -> (String, Option<Strin
         }
         Kind::Group | Kind::Object(_) | Kind::Portal(_) | Kind::Camera(_) => Default::default(),
     }
+}
+
+/// The soft marks and the tints of hard prints that show, and leave in a way that is wanted.
+pub fn shown_marks(world: &World, ways: Ways, is_wanted: impl Fn(Way) -> bool) -> Vec<(NodeId, Arc<Marks>)> {
+    let mut found = Vec::new();
+    for (node, marks) in world.marks().filter(|(node, _)| world.nodes[*node].visible) {
+        let leaves_so = |mark: &Mark| is_wanted(ways.of_mark(node, marks.imprint.is_soft, mark));
+        let wanted = Vec::from_iter(marks.list.iter().copied().filter(leaves_so));
+        found.extend(Marks::lists(&marks.imprint, &wanted).into_iter().map(|marks| (node, marks)));
+    }
+    found
 }

@@ -16,11 +16,12 @@ mod pack;
 mod print_materials;
 mod relink;
 mod soft_prints;
+mod ways;
 
 use std::path::{Path, PathBuf};
 
 pub use self::estimate::{Estimate, Format, estimate};
-pub use self::godot::{find_godot, install_addon, play};
+pub use self::godot::{NO_GODOT, find_godot, install_addon, place_beside, play, play_game, refresh};
 pub use self::options::{Holes, Options, Report};
 pub use self::pack::pack;
 use crate::files::{Batch, Guard};
@@ -104,11 +105,9 @@ fn stage(
 ) -> Result<Report, Error> {
     let origin = origin::origin(batch.guard, files::folder_of(&files::real(file)));
     let mut write_gltf = |flavor| {
-        let options = match options.holes {
-            Holes::Auto => Options { holes: Holes::Carved, ..options },
-            Holes::Live => return Err(Error::in_file(file, LIVE_NEEDS_GODOT)),
-            Holes::Carved | Holes::Stencil | Holes::Decals => options,
-        };
+        if options.holes == Holes::Live {
+            return Err(Error::in_file(file, LIVE_NEEDS_GODOT));
+        }
         let (bytes, report) = gltf::write(world, options, gltf::GltfFile::new(flavor, origin.clone()), progress)?;
         batch.write(file, &bytes).map(|()| report)
     };

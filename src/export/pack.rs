@@ -8,7 +8,7 @@ use super::relink::{Copies, relinked};
 use crate::files::{Batch, Guard, Receipt};
 use crate::import::{Library, is_built_in};
 use crate::progress::Progress;
-use crate::scene::{self, Scene};
+use crate::scene::{self, Scene, is_level};
 use crate::{Error, files};
 
 const RECEIPT: &str = "checksum.txt";
@@ -90,7 +90,8 @@ pub fn pack(scene: &Scene, library: &Library, packed: &Path, guard: &Guard, prog
         }
         let home = PathBuf::from(format!("{}-{}", assets.len() + 1, safe_stem(&library.locate(path))));
         let (sources, copies) = assets.entry(path.clone()).or_insert_with(|| {
-            let sources = library.sources_of(path);
+            // Of a Godot level, only the copy comes along, and the packed scene names that.
+            let sources = if is_level(path) { vec![library.file_of(path)] } else { library.sources_of(path) };
             let copies = copies_of(&sources, &home);
             (sources, copies)
         });

@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use tempfile::TempDir;
+
+use super::godot::{Freshness, copy_name};
 use super::reader::{Fingerprint, Reader, fingerprint, is_built_in};
 use super::{ImportError, Result};
 use crate::files::Guard;
 use crate::geometry::Revision;
-use crate::scene::Scene;
+use crate::scene::{Scene, is_level};
 
 /// Something that can be made from a file.
 pub trait Asset: Any + Send + Sync + Sized {
@@ -20,7 +23,8 @@ pub trait Asset: Any + Send + Sync + Sized {
 }
 
 type Shared = Arc<dyn Any + Send + Sync>;
-type Loader = fn(&Path, &mut Reader, bool) -> Result<Shared>;
+/// It is told whether to warm the asset up.
+type Loader = Arc<dyn Fn(&Path, &mut Reader, bool) -> Result<Shared> + Send + Sync>;
 type Key = (PathBuf, TypeId);
 
 struct Entry {
@@ -33,6 +37,8 @@ struct Entry {
 struct Cache {
     entries: HashMap<Key, Entry>,
     revision: Revision,
+    /// Holds the copies of levels for a scene that has no folder yet.
+    scratch: Option<TempDir>,
 }
 
 #[derive(Clone)]
@@ -61,7 +67,7 @@ fn load_shared<T: Asset>(file: &Path, reader: &mut Reader, warm_up: bool) -> Res
 
 impl Library {
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        let cache = Cache { entries: HashMap::new(), revision: Revision::fresh() };
+        let cache = Cache { entries: HashMap::new(), revision: Revision::fresh(), scratch: None };
         Self { folder: folder.into(), loading: Loading::Blocking, cache: Arc::new(Mutex::new(cache)) }
     }
 
@@ -73,19 +79,47 @@ impl Library {
         if is_built_in(path) { path.into() } else { self.folder.join(path.replace('\\', "/")) }
     }
 
+    /// The file that an asset is read from. For a Godot level, that is its copy.
+    pub fn file_of(&self, path: &str) -> PathBuf {
+        if !is_level(path) {
+            return self.locate(path);
+        }
+        if self.folder != Path::new("") {
+            return self.folder.join(copy_name(path));
+        }
+        let mut cache = self.cache();
+        cache.scratch = cache.scratch.take().or_else(|| TempDir::with_prefix("stencilfoot").ok());
+        cache.scratch.as_ref().map_or(Path::new(""), TempDir::path).join(copy_name(path))
+    }
+
     pub fn get<T: Asset>(&self, path: &str) -> Result<Arc<T>> {
-        let key = (self.locate(path), TypeId::of::<T>());
+        self.cached(path, load_shared::<T>)
+    }
+
+    /// Of a Godot level's copy.
+    pub fn freshness(&self, path: &str) -> Result<Arc<Freshness>> {
+        let level = self.locate(path);
+        self.cached(path, move |copy, reader, _| Ok(Arc::new(Freshness::load(copy, &level, reader)?)))
+    }
+
+    fn cached<T: Any + Send + Sync>(
+        &self,
+        path: &str,
+        loader: impl Fn(&Path, &mut Reader, bool) -> Result<Shared> + Clone + Send + Sync + 'static,
+    ) -> Result<Arc<T>> {
+        let key = (self.file_of(path), TypeId::of::<T>());
         let mut cache = self.cache();
         while !cache.entries.contains_key(&key) {
+            let loader: Loader = Arc::new(loader.clone());
             let entry = Entry {
                 value: Err(ImportError::Pending),
                 sources: Vec::new(),
-                loader: load_shared::<T>,
+                loader: loader.clone(),
                 is_loading: true,
             };
             cache.entries.insert(key.clone(), entry);
             drop(cache);
-            self.start(key.clone(), load_shared::<T>);
+            self.start(key.clone(), loader);
             cache = self.cache();
         }
         let value = cache.entries[&key].value.clone();
@@ -138,7 +172,8 @@ impl Library {
 
     /// The files on disk that the asset at `path` was made from, its own first.
     pub fn sources_of(&self, path: &str) -> Vec<PathBuf> {
-        let (file, cache) = (self.locate(path), self.cache());
+        let file = self.file_of(path);
+        let cache = self.cache();
         let sources = cache.entries.iter().filter(|(key, _)| key.0 == file).flat_map(|(_, entry)| &entry.sources);
         let mut others: Vec<_> = sources
             .filter(|(source, seen)| *source != file && seen.is_some())
@@ -169,7 +204,7 @@ impl Library {
     /// Loads again whatever has changed on disk. The old version stays in use until then.
     pub fn reload_changed(&self) {
         let idle = |(key, entry): (&Key, &Entry)| {
-            (!entry.is_loading).then(|| (key.clone(), entry.sources.clone(), entry.loader))
+            (!entry.is_loading).then(|| (key.clone(), entry.sources.clone(), entry.loader.clone()))
         };
         let known: Vec<_> = self.cache().entries.iter().filter_map(idle).collect();
         for (key, sources, loader) in known {

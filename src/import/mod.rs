@@ -1,6 +1,7 @@
 //! Models, heightmaps, drawings and textures from their files, behind a cache.
 
 pub mod gltf;
+pub mod godot;
 mod heightmap;
 pub mod hints;
 mod library;
@@ -12,7 +13,7 @@ mod texture;
 
 pub use library::{Library, Loading};
 pub use model::{Map, Material, Model, ModelNode, Part, Wrap};
-pub use reader::{Fingerprint, built_in_files, fingerprint, is_built_in};
+pub use reader::{Fingerprint, Reader, built_in_files, fingerprint, is_built_in};
 pub use svg::{Drawing, Stroke};
 pub use texture::Texture;
 

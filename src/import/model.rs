@@ -11,7 +11,7 @@ use super::reader::Reader;
 use super::{Result, Texture, refuse};
 use crate::files;
 use crate::geometry::{Mesh, MeshData, Revision};
-use crate::scene::{limits, suggestion};
+use crate::scene::{COPY_EXTENSION, limits, suggestion};
 
 /// A tree of named nodes with meshes.
 pub struct Model {
@@ -24,6 +24,7 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// A glTF file as it came, for exports to copy from.
     pub source: Option<super::gltf::Source>,
+    pub level: Option<Arc<super::godot::GodotLevel>>,
 }
 
 pub struct ModelNode {
@@ -212,7 +213,7 @@ pub(super) fn checked_mesh(mut data: MeshData) -> Result<Arc<Mesh>> {
 
 impl Model {
     pub(super) fn new(mut nodes: Vec<ModelNode>, parts: Vec<Part>, mut warnings: Vec<String>) -> Result<Self> {
-        let triangles: usize = parts.iter().map(|part| part.mesh.triangles.len()).sum();
+        let triangles: usize = parts.iter().map(|part| part.mesh.triangle_count()).sum();
         if triangles > limits::TRIANGLES {
             refuse!("it has {triangles} triangles with all its instances, and the limit is {}", limits::TRIANGLES);
         }
@@ -227,7 +228,7 @@ impl Model {
                 node.name = format!("{} #{index}", node.name);
             }
         }
-        Ok(Self { revision: Revision::fresh(), nodes, parts, undrawn, warnings, source: None })
+        Ok(Self { revision: Revision::fresh(), nodes, parts, undrawn, warnings, source: None, level: None })
     }
 
     /// The named node and those below it; all of them for no name.
@@ -255,7 +256,8 @@ impl Asset for Model {
         match files::extension(file).as_str() {
             "glb" | "gltf" => super::gltf::load(file, reader),
             "obj" => super::obj::load(file, reader),
-            _ => refuse!("a model must be a .glb, .gltf or .obj file"),
+            COPY_EXTENSION => super::godot::load(file, reader),
+            _ => refuse!("a model must be a .glb, .gltf or .obj file, or a Godot .tscn or .scn"),
         }
     }
 

@@ -214,12 +214,7 @@ impl Renderer {
         shadow_maps: &wgpu::TextureView,
     ) {
         if shot.pass == Pass::Color {
-            self.light.run(
-                screen,
-                (shot.world.scene.light.shading, frame.has_relief),
-                &frame.shadows.tiles,
-                shadow_maps,
-            );
+            self.light.run(screen, (shot.world.light.shading, frame.has_relief), &frame.shadows.tiles, shadow_maps);
         } else {
             screen.clear_picture();
         }

@@ -109,7 +109,7 @@ impl ScreenInputs {
         view_infos.fill(gpu, &views.iter().zip(&shadows.tiles_of).map(info).collect::<Vec<_>>());
         let coverage = shot.overlay.coverage.as_deref();
 
-        let (light, size) = (&shot.world.scene.light, shot.size.as_dvec2());
+        let (light, size) = (&shot.world.light, shot.size.as_dvec2());
         uniforms.push(FrameUniform {
             size: shot.size.as_ivec2(),
             jitter: frame.jitter.as_vec2(),

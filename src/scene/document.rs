@@ -67,6 +67,19 @@ pub enum Shading {
 }
 
 impl Light {
+    /// Whether the scene has said nothing of its sun.
+    pub fn has_default_sun(&self) -> bool {
+        let sun = |light: &Self| (light.sun_azimuth, light.sun_elevation, light.sun_color, light.sun_strength);
+        sun(self) == sun(&Self::new())
+    }
+
+    pub fn with_sun(&self, towards: DVec3, sun_color: Color, sun_strength: f64) -> Self {
+        let towards = towards.normalize_or(DVec3::Y);
+        let sun_azimuth = towards.x.atan2(-towards.z).to_degrees().rem_euclid(360.0);
+        let sun_elevation = towards.y.clamp(-1.0, 1.0).asin().to_degrees();
+        Self { sun_azimuth, sun_elevation, sun_color, sun_strength, ..self.clone() }
+    }
+
     pub fn towards_sun(&self) -> DVec3 {
         let (azimuth, elevation) = (self.sun_azimuth.to_radians(), self.sun_elevation.to_radians());
         DVec3::new(azimuth.sin() * elevation.cos(), elevation.sin(), -azimuth.cos() * elevation.cos())
@@ -100,6 +113,12 @@ impl Scene {
     #[cfg(test)]
     pub fn node(&self, name: &str) -> Option<&Arc<Node>> {
         self.walk().find(|node| node.name == name)
+    }
+
+    /// The Godot levels that it refers to.
+    pub fn level_paths(&self) -> BTreeSet<&str> {
+        let files = self.walk().filter_map(|node| Some(node.kind.level()?.0));
+        files.filter(|file| super::is_level(file)).collect()
     }
 
     /// The layers that are listed or have a node on them.

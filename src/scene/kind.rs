@@ -123,6 +123,15 @@ impl Kind {
         }
     }
 
+    pub fn is_reference(&self) -> bool {
+        matches!(self, Self::Object(object) if object.is_reference())
+    }
+
+    /// The file and the part of the Godot level that it shows.
+    pub fn level(&self) -> Option<(&str, Option<&str>)> {
+        if let Self::Object(object) = self { object.shape.level() } else { None }
+    }
+
     pub fn is_ground(&self) -> bool {
         matches!(self, Self::Object(object) if object.ground)
     }

@@ -28,14 +28,14 @@ mod validate;
 mod walkers;
 
 pub use color::Color;
-pub use document::{DEFAULT_LAYER, Scene, Shading, VERSION};
+pub use document::{DEFAULT_LAYER, Light, Scene, Shading, VERSION};
 pub use edit::unused_name;
 pub use exports::{Export, Holes, TEXEL, TOLERANCE};
 pub use file::{home_of, load, parse, read, save, to_ron};
 pub use kind::Kind;
 pub use medium::{CARRY, FROM_GROUND, Medium, NO_MEDIUM, STAIN, Tint};
 pub use node::{Camera, Foot, Hole, Node, Nodes};
-pub use object::{Ink, Material, Object, Shape, Taps};
+pub use object::{COPY_EXTENSION, Ink, LEVEL_EXTENSIONS, Material, Object, Shape, Taps, is_level};
 pub use path::{Anchor, Anchors, HandleMode};
 pub use portal::{Cast, Portal, Window};
 pub use prefab::{DrawnPath, Prefab, PrefabShape};

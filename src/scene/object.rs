@@ -6,6 +6,16 @@ use serde_with::rust::maps_duplicate_key_is_error;
 
 use super::Color;
 use super::record::{one_line, record};
+use crate::files;
+
+/// Godot's scenes.
+pub const LEVEL_EXTENSIONS: [&str; 2] = ["tscn", "scn"];
+/// What was last read of one.
+pub const COPY_EXTENSION: &str = "levelcopy";
+
+pub fn is_level(path: &str) -> bool {
+    LEVEL_EXTENSIONS.contains(&files::extension(path).as_str())
+}
 
 record! {
     Object {
@@ -14,6 +24,8 @@ record! {
     }
     optional {
         ground: bool = false,
+        /// The game has it already, so exports leave it out.
+        reference: bool = false,
         /// What prints that follow the ground are pressed into here.
         medium: Option<String> = None,
         /// The same for a model's own materials, by name.
@@ -28,6 +40,10 @@ record! {
 }
 
 impl Object {
+    pub fn is_reference(&self) -> bool {
+        self.reference || self.shape.level().is_some()
+    }
+
     pub fn medium_of(&self, material: &str) -> Option<&str> {
         self.surfaces.get(material).or(self.medium.as_ref()).map(String::as_str)
     }
@@ -58,6 +74,12 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// The file and the part, where it is a Godot level or a pack's copy of one.
+    pub fn level(&self) -> Option<(&str, Option<&str>)> {
+        let Self::Mesh { file, part } = self else { return None };
+        (is_level(file) || files::extension(file) == COPY_EXTENSION).then_some((file.as_str(), part.as_deref()))
+    }
+
     pub fn file_mut(&mut self) -> Option<&mut String> {
         match self {
             Self::Mesh { file, .. } | Self::Heightmap { file, .. } => Some(file),

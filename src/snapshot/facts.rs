@@ -136,7 +136,7 @@ impl Facts {
             trails: trails.collect(),
             portals: portals.collect(),
             kernels: kernels.collect(),
-            shading: world.scene.light.shading,
+            shading: world.light.shading,
         }
     }
 

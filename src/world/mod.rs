@@ -4,7 +4,9 @@
 
 mod camera;
 mod feet;
+mod framing;
 mod ground;
+mod levels;
 mod patch;
 mod paths;
 mod place;

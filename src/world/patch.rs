@@ -16,7 +16,9 @@ fn is_listed_alike(old: &Node, new: &Node) -> bool {
         (old, new) if old == new => true,
         (Kind::Portal(a), Kind::Portal(b)) => (&a.link, &a.hides) == (&b.link, &b.hides) && files(old) == files(new),
         (Kind::Object(a), Kind::Object(b)) => {
-            a.ground == b.ground && discriminant(&a.shape) == discriminant(&b.shape) && files(old) == files(new)
+            (a.ground, a.shape.level()) == (b.ground, b.shape.level())
+                && discriminant(&a.shape) == discriminant(&b.shape)
+                && files(old) == files(new)
         }
         (Kind::Group | Kind::Object(_) | Kind::Portal(_), _) => false,
         (Kind::Trail(_) | Kind::Track(_) | Kind::Hole(_) | Kind::Camera(_), _) => true,

@@ -5,14 +5,28 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::feet::Cutter;
-use super::ground::{NodeId, ObjectBuilder, Piece, Placed};
+use super::ground::{NodeId, ObjectBuilder, Piece, Placed, SharedLevel};
 use super::portals;
 use super::state::World;
 use super::trails::PlacedHole;
 use crate::geometry::Bounds;
 use crate::geometry::cast::Solid;
-use crate::import::{self, Drawing, Heightmap, ImportError, Library};
+use crate::import::{self, Drawing, Heightmap, ImportError, Library, Texture};
 use crate::scene::{Culprit, Hole, Object, Portal, PrefabShape, Shape, Window};
+
+/// Of a level that cannot be had, only the first object says so. A part that it has lost is only a warning.
+fn pieces_of_level(
+    builder: &mut ObjectBuilder,
+    level: &SharedLevel,
+    part: Option<&str>,
+    texture: Option<&Arc<Texture>>,
+) -> import::Result<Vec<Piece>> {
+    match (&level.model, level.parts_of(part)) {
+        (Ok(model), Ok(parts)) => Ok(builder.pieces_of(model, parts, texture)),
+        (Err(cause), _) if level.first == builder.name => Err(cause.clone()),
+        _ => Ok(Vec::new()),
+    }
+}
 
 impl World {
     /// Notes a failure. An asset that is still loading is not one.
@@ -107,7 +121,13 @@ impl World {
             shapes: &mut self.shapes,
         };
         let texture = builder.texture();
-        let built = builder.build(texture.as_ref().ok().and_then(Option::as_ref));
+        let own_texture = texture.as_ref().ok().and_then(Option::as_ref);
+        let built = match object.shape.level() {
+            Some((file, part)) => {
+                pieces_of_level(&mut builder, &self.levels[file], part, own_texture).map(|pieces| (pieces, None))
+            }
+            None => builder.build(own_texture),
+        };
         let is_placeholder = matches!(built, Err(ImportError::Failed(_)));
         let stand_in = Vec::from_iter(is_placeholder.then(|| builder.placeholder()));
         self.report(culprit.clone(), texture);

@@ -1,7 +1,9 @@
 //! Things in a valid scene that are probably not meant.
 
+use super::ground::Piece;
 use super::state::World;
 use super::trails::warnings;
+use crate::geometry::cast::Solid;
 use crate::scene::{self, Culprit, Kind, Problem, suggestion};
 
 impl World {
@@ -9,20 +11,23 @@ impl World {
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems = scene::validate(&self.scene);
         problems.extend_from_slice(&self.build_problems);
+        problems.extend_from_slice(&self.stale_levels);
         let mut warn = |node, messages: Vec<String>| {
             problems.extend(messages.iter().map(|message| Culprit::Node(self.name(node).to_owned()).warning(message)));
         };
+        let hidden = Vec::from_iter(self.pieces.iter().filter(|piece| piece.ground && !self.nodes[piece.node].visible));
         for trail in &self.trails {
-            warn(trail.node, warnings::of_trail(trail));
+            warn(trail.node, warnings::of_trail(trail, &self.hidden_ground(trail.node, &hidden)));
         }
         for track in &self.tracks {
-            warn(track.node, warnings::of_track(track));
+            warn(track.node, warnings::of_track(track, &self.hidden_ground(track.node, &hidden)));
         }
         for portal in &self.portals {
             warn(portal.node, self.space().warnings(portal, &self.scene));
         }
         for node in 0..self.nodes.len() {
             warn(node, self.material_warnings(node));
+            warn(node, Vec::from_iter(self.part_warning(node)));
         }
         for hole in &self.holes {
             let placed = &self.nodes[hole.node];
@@ -30,6 +35,17 @@ impl World {
         }
         problems.sort_by_key(|problem| problem.severity);
         problems
+    }
+
+    /// The ground that a path would land on if it were shown, each piece with its object's name.
+    fn hidden_ground<'a>(&'a self, path: usize, hidden: &[&'a Piece]) -> Vec<(&'a str, &'a Solid)> {
+        let layers = self.nodes[path].node.kind.named_layers();
+        let counts = |piece: &&&Piece| {
+            let placed = &self.nodes[piece.node];
+            let is_on_layer = layers.is_empty() || layers.iter().any(|layer| **layer == *placed.layer);
+            is_on_layer && placed.room == self.nodes[path].room
+        };
+        hidden.iter().filter(counts).map(|piece| (self.name(piece.node), &piece.solid)).collect()
     }
 
     fn material_warnings(&self, node: usize) -> Vec<String> {

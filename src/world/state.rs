@@ -8,17 +8,19 @@ use glam::DAffine3;
 
 use super::camera::Rig;
 use super::feet::{Cutter, CutterCache};
-use super::ground::{NodeId, Piece, Placed, Room, ShapeCache};
+use super::ground::{Levels, NodeId, Piece, Placed, Room, ShapeCache};
 use super::portals::{PlacedPortal, Space};
 use super::relief::{Marks, Relief};
 use super::trails::{PlacedHole, PlacedTrack, PlacedTrail};
 use crate::Error;
 use crate::geometry::{Bounds, Revision};
 use crate::import::Library;
-use crate::scene::{Kind, Problem, Scene, Severity, suggestion};
+use crate::scene::{Kind, Light, Problem, Scene, Severity, suggestion};
 
 pub struct World {
     pub scene: Scene,
+    /// What it is lit by, which may have a game's sun.
+    pub light: Light,
     /// Changes with every update.
     pub revision: Revision,
     /// Changes when nodes may have other ids, names, layers, styles or visibility. A drag leaves it alone.
@@ -33,6 +35,9 @@ pub struct World {
     pub holes: Vec<PlacedHole>,
     pub portals: Vec<PlacedPortal>,
     pub rooms: Vec<Room>,
+    pub(super) levels: Levels,
+    /// The warnings of copies that are out of date.
+    pub stale_levels: Vec<Problem>,
     /// From assets and limits. [`World::problems`] has all kinds.
     pub(super) build_problems: Vec<Problem>,
     /// Unknown unless there are many.
@@ -48,6 +53,9 @@ impl World {
     pub fn empty() -> Self {
         Self {
             scene: Scene::default(),
+            light: Light::new(),
+            levels: Levels::new(),
+            stale_levels: Vec::new(),
             revision: Revision::fresh(),
             structure: Revision::fresh(),
             assets: None,
@@ -129,24 +137,6 @@ impl World {
     pub fn family_bounds(&self, id: NodeId) -> Bounds {
         let family = self.nodes[self.nodes[id].family.clone()].iter();
         family.filter(|placed| placed.room == self.nodes[id].room).map(|placed| placed.bounds).collect()
-    }
-
-    /// The same, around most of the triangles. A town on a plain of two triangles is the town.
-    pub fn busy_bounds(&self, id: NodeId) -> Bounds {
-        const SAMPLES: usize = 2000;
-        let family = self.pieces.iter().filter(|piece| self.nodes[id].family.contains(&piece.node));
-        let step = family.clone().map(|piece| piece.solid.mesh.triangle_count()).sum::<usize>() / SAMPLES + 1;
-        let triangles =
-            family.flat_map(|piece| (0..piece.solid.mesh.triangle_count()).map(move |index| (piece, index)));
-        let mut corners: Vec<_> =
-            triangles.step_by(step).flat_map(|(piece, index)| piece.solid.corners(index as u32)).collect();
-        let (mut bounds, outliers) = (Bounds::EMPTY, corners.len() / 25);
-        for axis in (0..3).filter(|_| outliers > 0) {
-            corners.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
-            (bounds.min[axis], bounds.max[axis]) =
-                (corners[outliers][axis], corners[corners.len() - 1 - outliers][axis]);
-        }
-        if bounds.is_empty() { self.family_bounds(id) } else { bounds }
     }
 
     pub fn trail(&self, id: NodeId) -> Option<&PlacedTrail> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::ground::{NodeId, Placed, RoomId, fill_rooms};
+use super::ground::{Levels, NodeId, Placed, RoomId, fill_rooms, levels_of};
 use super::portals::{self, PlacedPortal};
 use super::state::{World, refuse_errors};
 use crate::geometry::{Bounds, Revision};
@@ -17,8 +17,11 @@ use crate::{Error, files};
 /// Past this many, the rest of a scene's pieces are counted before they are built.
 const MANY_PIECES: usize = 60_000;
 
-fn count_pieces(scene: &Scene, library: &Library) -> usize {
+fn count_pieces(scene: &Scene, levels: &Levels, library: &Library) -> usize {
     let count = |node: &Arc<Node>| {
+        if let Some((file, part)) = node.kind.level() {
+            return Some(levels[file].parts_of(part).ok()?.count());
+        }
         let Kind::Object(Object { shape: Shape::Mesh { file, part }, .. }) = &node.kind else { return None };
         let model = library.get::<Model>(file).ok()?;
         Some(model.parts_in(model.nodes_of(part.as_deref()).ok()?).len())
@@ -51,6 +54,7 @@ impl World {
         if self.assets != assets || self.patch(scene, library).is_none() {
             self.rebuild(scene, library);
         }
+        self.light = self.light_with_games_sun();
         (self.revision, self.assets) = (Revision::fresh(), assets);
         log::debug!("updated {} nodes and {} prints in {:.1?}", self.nodes.len(), self.print_count(), start.elapsed());
     }
@@ -59,6 +63,7 @@ impl World {
         let (shapes, cutters) = (std::mem::take(&mut self.shapes), std::mem::take(&mut self.cutters));
         let old = std::mem::replace(self, Self { scene: scene.clone(), shapes, cutters, ..Self::empty() });
         self.check_prefabs(library);
+        self.levels = levels_of(scene, library);
         let layer = Arc::from(DEFAULT_LAYER);
         for node in &scene.nodes {
             self.add(node, None, (0, &layer), library);
@@ -68,6 +73,7 @@ impl World {
             let message = format!("the scene has {triangles} triangles, and the limit is {}", limits::TRIANGLES);
             self.build_problems.push(Culprit::Scene.error(message));
         }
+        self.stale_levels = self.find_stale_levels(library);
         self.connect_portals();
         let windows = self.portals.iter().map(|portal| (portal.node, &portal.window));
         self.rooms = fill_rooms(self.portals.len() + 1, &self.nodes, &self.pieces, windows, old.rooms);
@@ -120,7 +126,9 @@ impl World {
 
     fn add_object(&mut self, id: NodeId, object: &Object, library: &Library) {
         if self.pieces.len() > MANY_PIECES
-            && *self.has_too_many_pieces.get_or_insert_with(|| count_pieces(&self.scene, library) > limits::MODEL_PARTS)
+            && *self
+                .has_too_many_pieces
+                .get_or_insert_with(|| count_pieces(&self.scene, &self.levels, library) > limits::MODEL_PARTS)
         {
             let message = format!("the scene has more than the limit of {} mesh instances", limits::MODEL_PARTS);
             return self.build_problems.push(Culprit::Node(self.name(id).to_owned()).error(message));

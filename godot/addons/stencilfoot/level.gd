@@ -15,6 +15,7 @@ const GROUP: StringName = &"stencilfoot_levels"
 const CARVED_GROUP: StringName = &"stencilfoot_carved_levels"
 const Marks := preload("marks.gd")
 const Media := preload("level/media.gd")
+const Stages := preload("level/stages.gd")
 
 ## The sky and the light of the top of the level.
 @export var environment: Environment
@@ -24,11 +25,14 @@ const Media := preload("level/media.gd")
 @export_range(0, 64) var most_views: int = 12
 ## Whether its soft prints and tracks are drawn by a [StencilfootGround].
 @export var is_live: bool = false
+## The game's own levels that it dresses, by their paths, with the place of each one's root.
+@export var stages: Dictionary[String, Transform3D]
 
 ## Every portal of the level.
 var portals: Array[StencilfootPortal] = []
 var rooms: StencilfootRooms
 var geometry: StencilfootGeometry
+var parts: Stages
 
 var _occluders: StencilfootOccluders
 var _views: StencilfootViews
@@ -40,6 +44,8 @@ func _ready() -> void:
 	process_priority = LATE
 	environment = StencilfootGuest.chosen_environment(self)
 	geometry = StencilfootGeometry.new(get_node("Geometry") as Node3D)
+	parts = Stages.new(self)
+	add_child(parts, false, INTERNAL_MODE_BACK)
 	for child: Node in get_children():
 		if child is StencilfootPortal:
 			portals.append(child)
@@ -50,7 +56,7 @@ func _ready() -> void:
 	add_to_group(GROUP)
 	if not is_live:
 		add_to_group(CARVED_GROUP)
-	Media.name_them(geometry.named)
+	Media.name_them(self)
 	StencilfootGuest.fit_sun_to_renderer(self)
 	rooms = StencilfootRooms.new(self)
 	_occluders = StencilfootOccluders.new(self)
@@ -58,9 +64,11 @@ func _ready() -> void:
 	_guest = StencilfootGuest.new(self)
 	for helper: Node in [rooms, _views, _guest]:
 		add_child(helper, false, INTERNAL_MODE_BACK)
+	parts.changed.connect(_on_stages_changed)
 
 
 func _exit_tree() -> void:
+	_hiding.apply([])
 	var ground := StencilfootGround.existing(self)
 	if ground != null and get_tree().get_node_count_in_group(GROUP) == 1:
 		ground.clear_marks()
@@ -86,11 +94,32 @@ func enter(portal: StencilfootPortal) -> void:
 		entered.emit(portal)
 
 
-## The imported node of anything that has a name in the editor.
+## The node of anything that has a name in the editor. For a part of the game's own level, that is
+## the game's node.
 func find_named(editor_name: String) -> Node3D:
-	return geometry.named.get(editor_name)
+	var own: Node3D = geometry.named.get(editor_name)
+	return parts.node_of(own) as Node3D if parts.node_of(own) is Node3D else own
+
+
+## Whether that is the root of one of its [member stages].
+func dresses(node: Node) -> bool:
+	return parts.has_root(node)
+
+
+## Whether a node would show if no portal hid anything.
+func is_shown_but_for_portals(node: Node3D) -> bool:
+	while node != null and (node.visible or _hiding.hides(node)):
+		node = node.get_parent_node_3d()
+	return node == null
 
 
 ## Call this after moving, adding or removing something that blocks portals.
 func refresh_occluders() -> void:
 	_occluders.clear()
+
+
+func _on_stages_changed() -> void:
+	Media.name_them(self)
+	refresh_occluders()
+	for portal: StencilfootPortal in portals:
+		portal.forget_hidden_nodes()

@@ -66,6 +66,7 @@ var _level: StencilfootLevel
 var _area: Area3D
 ## All that [member state] and [member opacity] were last found from.
 var _last_question: Array = []
+var _hidden_nodes: Array = []
 var _last_places: Dictionary[Node3D, Vector3] = {}
 
 
@@ -113,11 +114,19 @@ func is_shown() -> bool:
 
 ## The nodes that [member hides] names.
 func hidden_nodes() -> Array[Node3D]:
+	if _hidden_nodes.is_empty():
+		for hidden: String in hides:
+			var node: Variant = _level.geometry.named.get(hidden)
+			if is_instance_valid(node):
+				_hidden_nodes.append_array([node] + _level.parts.nodes_under(node))
 	var nodes: Array[Node3D] = []
-	for hidden: String in hides:
-		if is_instance_valid(_level.geometry.named.get(hidden)):
-			nodes.append(_level.find_named(hidden))
+	nodes.assign(_hidden_nodes.filter(is_instance_valid))
 	return nodes
+
+
+## Called by its level.
+func forget_hidden_nodes() -> void:
+	_hidden_nodes = []
 
 
 ## Carries what is in front of it to behind [member link].

@@ -32,6 +32,7 @@ struct Preferences {
     recent: Vec<PathBuf>,
     last_folder: Option<PathBuf>,
     godot: Option<PathBuf>,
+    trusted_projects: Vec<PathBuf>,
     dock: Option<Dock>,
     kit: Option<PathBuf>,
     view: viewport::Options,
@@ -80,6 +81,7 @@ impl Editor {
         let mut flows = Flows::new(context.clone(), startup.has_system_dialogs);
         (flows.recent, flows.last_folder, flows.godot) =
             (preferences.recent, preferences.last_folder, preferences.godot);
+        flows.trusted_projects = preferences.trusted_projects;
         flows.remember(&workspace.document);
         let mut recovered = folder.and_then(Recovered::find);
         let mut safekeeper = Safekeeper::new(startup.recovery_folder);
@@ -119,6 +121,7 @@ impl Editor {
             recent,
             last_folder,
             godot: self.flows.godot.clone(),
+            trusted_projects: self.flows.trusted_projects.clone(),
             dock: self.dock.open,
             kit: self.dock.kit.sources.first().cloned(),
             view: self.viewport.options,
@@ -128,6 +131,7 @@ impl Editor {
 
     pub fn replace_document(&mut self, document: Document) {
         self.flows.remember(&document);
+        self.flows.levels = Default::default();
         self.workspace = new_workspace(&self.context, document);
         (self.tools, self.recording, self.preview, self.inspector, self.tree, self.dock.snapshots) = Default::default();
         (self.viewport.navigator, self.viewport.is_placed) = Default::default();

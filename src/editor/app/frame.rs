@@ -20,6 +20,7 @@ impl Editor {
             self.viewport.place(&self.workspace.world);
         }
         self.flows.finish_task(&mut self.workspace);
+        self.flows.keep_levels_current(&mut self.workspace);
         if self.flows.dialog.is_none() && !self.tools.is_busy() {
             if self.watcher.take_scene_change() && self.workspace.document.is_changed_on_disk() {
                 self.flows.notice_change_on_disk(&mut self.workspace);
@@ -103,6 +104,7 @@ impl Editor {
                 ui,
                 &self.workspace,
                 self.flows.task.as_ref(),
+                self.flows.levels.job.as_ref(),
                 self.safekeeper.failure.as_ref(),
                 &self.hint(),
             )

@@ -13,7 +13,7 @@ use crate::editor::tools::Tool;
 use crate::editor::viewport::NavigationMode;
 use crate::geometry::Bounds;
 use crate::geometry::cast::Hit;
-use crate::scene::{Culprit, Hole, Kind, Prefab, PrefabShape};
+use crate::scene::{Culprit, Hole, Kind, Object, Prefab, PrefabShape, Shape};
 
 impl Editor {
     pub fn fulfil(&mut self, requests: Requests) {
@@ -52,6 +52,8 @@ impl Editor {
             Action::PlayInGodot => flows.play(workspace, view.world_from_view()),
             Action::Help => flows.dialog = Some(Dialog::Help),
             Action::CancelTask => flows.task = None,
+            Action::RefreshLevels => flows.refresh_levels(workspace),
+            Action::CancelRefresh => flows.levels.job = None,
             Action::Undo => workspace.undo(),
             Action::Redo => workspace.redo(),
             Action::Copy | Action::Cut => {
@@ -269,12 +271,18 @@ impl Editor {
     fn import(&mut self, path: &str, import: Import) {
         let workspace = &mut self.workspace;
         match import {
-            Import::Model { model, is_ground, is_split, scale, pivot } => {
+            Import::Model { model, is_ground, is_split, is_reference, scale, pivot } => {
                 let position = pivot.map(|pivot| self.viewport.focus(workspace) - pivot * scale);
-                edits::import_model(workspace, path, &model, is_ground, is_split, scale, position);
+                let shape = Shape::Mesh { file: path.to_owned(), part: None };
+                let whole = Object { ground: is_ground, reference: is_reference, ..Object::new(shape) };
+                edits::import_model(workspace, path, &model, whole, is_split, scale, position);
                 if position.is_none() {
                     self.look_at_import();
                 }
+            }
+            Import::Level { model, choice } => {
+                edits::import_level(workspace, path, &model, choice);
+                self.look_at_import();
             }
             Import::Heightmap { size, height } => {
                 edits::import_heightmap(workspace, path, size, height);
@@ -297,7 +305,7 @@ impl Editor {
 
     fn look_at_import(&mut self) {
         let Some(id) = self.workspace.active() else { return };
-        self.viewport.navigator.frame(self.workspace.world.busy_bounds(id));
+        self.viewport.navigator.frame(self.workspace.world.built_family_bounds(id));
         self.preview.step_out();
         let view = self.viewport.navigator.viewpoint(&self.workspace.world, self.workspace.room());
         edits::move_starter_camera(&mut self.workspace, &view);
@@ -335,12 +343,12 @@ impl Editor {
 fn framed(workspace: &Workspace, is_all: bool) -> Bounds {
     let world = &workspace.world;
     let around = |id: usize| {
-        Some(world.family_bounds(id))
+        Some(world.built_family_bounds(id))
             .filter(|bounds| !bounds.is_empty())
             .unwrap_or(Bounds::around([world.nodes[id].world_from_node.translation]).grown(1.0))
     };
     match (workspace.active_path(), workspace.selected_print_place()) {
-        _ if is_all || workspace.active().is_none() => world.rooms[workspace.room()].solids.bounds,
+        _ if is_all || workspace.active().is_none() => world.built_room_bounds(workspace.room()),
         (_, Some((place, length))) => Bounds::around([place]).grown(length),
         (Some(path), _) if !workspace.selection.anchors.is_empty() => {
             Bounds::around(workspace.selection.anchors.iter().map(|&index| path.point(index))).grown(1.0)

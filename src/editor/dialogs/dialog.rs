@@ -22,6 +22,10 @@ pub enum Dialog {
     Replace(Error),
     ChangedOnDisk,
     Recover(Box<Recovered>),
+    /// Whether Godot may be run on the project in that folder.
+    Trust(PathBuf),
+    /// A title and a text.
+    Advice(&'static str, String),
     Failed(Error),
     Help,
 }
@@ -38,6 +42,7 @@ pub enum Answer {
     Save(Leave),
     Overwrite(PathBuf, Option<Leave>),
     Replace,
+    Trust(PathBuf),
     Discard(Leave),
     KeepEdits,
     /// Saves the edits beside the file that changed.
@@ -165,6 +170,21 @@ impl Dialog {
                     Some(_) => Answer::Dismissed,
                     None => Answer::Waiting(Self::Recover(recovered)),
                 }
+            }
+            Self::Trust(project) => {
+                let text = format!(
+                    "Godot reads the level, and that may run the scripts and plugins of the project in\n\n{}\n\n\
+                    Agree only if you trust it. From then on, saving a level there refreshes it here.",
+                    project.display()
+                );
+                match ask(ui, "Run Godot on this project?", &text, &["Run Godot", "Cancel"]) {
+                    Some(0) => Answer::Trust(project),
+                    Some(_) => Answer::Dismissed,
+                    None => Answer::Waiting(Self::Trust(project)),
+                }
+            }
+            Self::Advice(title, ref text) => {
+                ask(ui, title, text, &["OK"]).map_or(Answer::Waiting(self), |_| Answer::Dismissed)
             }
             Self::Failed(ref error) => ask(ui, "That did not work", &error.to_string(), &["OK"])
                 .map_or(Answer::Waiting(self), |_| Answer::Dismissed),

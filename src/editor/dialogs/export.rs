@@ -75,7 +75,7 @@ fn describe(holes: Holes, format: Format) -> (&'static str, &'static str) {
         }
         (Holes::Auto, _) => (
             "Automatic",
-            "Soft prints and tracks are live, or decals on the Compatibility renderer. Hard prints are carved.",
+            "Soft prints and tracks are live, or decals on the Compatibility renderer. Hard prints are carved, except on a reference.",
         ),
         (Holes::Live, _) => ("Live", "Godot draws every print on its own ground, with no triangles."),
         (Holes::Decals, _) => ("Decals", "A few textured triangles lie on the untouched ground. They need no code."),

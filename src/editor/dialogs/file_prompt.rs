@@ -12,6 +12,7 @@ use crate::editor::job::Job;
 use crate::editor::theme::WARNING;
 use crate::files;
 use crate::import::{MODEL_EXTENSIONS, PICTURE_EXTENSIONS, RAW_EXTENSIONS};
+use crate::scene::LEVEL_EXTENSIONS;
 
 const QUICKEST_CANCEL: Duration = Duration::from_millis(900);
 
@@ -36,7 +37,8 @@ impl FilePurpose {
             Self::KitFile => MODEL_EXTENSIONS.to_vec(),
             Self::Texture(_) => PICTURE_EXTENSIONS.to_vec(),
             Self::Import | Self::Relink(_) => {
-                [&MODEL_EXTENSIONS[..], &PICTURE_EXTENSIONS, &RAW_EXTENSIONS, &["svg", "svgz"]].concat()
+                [&MODEL_EXTENSIONS[..], &LEVEL_EXTENSIONS, &PICTURE_EXTENSIONS, &RAW_EXTENSIONS, &["svg", "svgz"]]
+                    .concat()
             }
         }
     }

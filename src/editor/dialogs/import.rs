@@ -6,12 +6,14 @@ use egui::Ui;
 use glam::{DVec2, DVec3};
 
 use super::answer::{Reply, buttons};
+use crate::editor::model::edits::{LayersFrom, LevelChoice};
 use crate::editor::model::kit::{self, KitPiece};
 use crate::editor::theme::{ERROR, WARNING};
-use crate::editor::widgets::{Form, part_picker};
+use crate::editor::widgets::{Form, REFERENCE_TIP, part_picker};
 use crate::files;
+use crate::import::godot::GodotLevel;
 use crate::import::{self, Drawing, Heightmap, ImportError, Library, MODEL_EXTENSIONS, Model};
-use crate::scene::{Prefab, PrefabShape, fields};
+use crate::scene::{Prefab, PrefabShape, fields, is_level};
 
 const IMPORT_SCALE: fields::Field = fields::Field::unnamed("×", 1e-4, 1e4, 0.01);
 
@@ -22,8 +24,13 @@ pub enum Import {
         model: Arc<Model>,
         is_ground: bool,
         is_split: bool,
+        is_reference: bool,
         scale: f64,
         pivot: Option<DVec3>,
+    },
+    Level {
+        model: Arc<Model>,
+        choice: LevelChoice,
     },
     Heightmap {
         size: DVec2,
@@ -43,6 +50,8 @@ pub struct ImportPrompt {
     is_ground: Option<bool>,
     is_in_place: Option<bool>,
     is_split: bool,
+    is_reference: bool,
+    level: LevelChoice,
     scale: f64,
     /// For a heightmap; its shape is known once it has loaded.
     extent: Option<DVec2>,
@@ -62,6 +71,8 @@ impl ImportPrompt {
             is_ground: None,
             is_in_place: None,
             is_split: false,
+            is_reference: false,
+            level: LevelChoice::default(),
             scale: 1.0,
             extent: None,
             height: 15.0,
@@ -80,6 +91,7 @@ impl ImportPrompt {
         let mut form = Form::new(ui);
         let shown = match files::extension(&self.path).as_str() {
             "svg" | "svgz" => self.drawing(&mut form, library),
+            _ if is_level(&self.path) => self.level(&mut form, library),
             extension if MODEL_EXTENSIONS.contains(&extension) => self.model(&mut form, library),
             extension
                 if import::PICTURE_EXTENSIONS.contains(&extension) || import::RAW_EXTENSIONS.contains(&extension) =>
@@ -87,7 +99,7 @@ impl ImportPrompt {
                 self.heightmap(&mut form, library)
             }
             _ => Err(ImportError::because(
-                "Only glTF, GLB and OBJ models, pictures of heights and SVG drawings can be imported.",
+                "Only Godot scenes, glTF, GLB and OBJ models, pictures of heights and SVG drawings can be imported.",
             )),
         };
         shown.unwrap_or_else(|error| {
@@ -129,8 +141,37 @@ impl ImportPrompt {
             "A node for each part, so that one building can be hidden or made an occluder.",
             &mut self.is_split,
         );
+        form.toggle("Reference", REFERENCE_TIP, &mut self.is_reference);
         form.number("Scale", "Use 0.01 for a model made in centimetres.", &mut self.scale, &IMPORT_SCALE);
-        Ok(confirm(form.ui, Import::Model { model, is_ground, is_split: self.is_split, scale: self.scale, pivot }))
+        let Self { is_split, is_reference, scale, .. } = *self;
+        Ok(confirm(form.ui, Import::Model { model, is_ground, is_split, is_reference, scale, pivot }))
+    }
+
+    fn level(&mut self, form: &mut Form, library: &Library) -> import::Result<Reply<Import>> {
+        let model = library.get::<Model>(&self.path)?;
+        form.ui.label(GodotLevel::summary(&model));
+        form.ui.weak("It stays in your game. Only what you add to it is exported.");
+        let choice = &mut self.level;
+        form.toggle("As ground", "Trails land on all of it that does not move.", &mut choice.is_ground);
+        form.toggle(
+            "Split into parts",
+            "A node for each of the game's, for portals to hide or be blocked by.",
+            &mut choice.is_split,
+        );
+        if choice.is_split {
+            let sources = [
+                (LayersFrom::Nothing, "Nothing"),
+                (LayersFrom::Groups, "Groups"),
+                (LayersFrom::Collision, "Collision layers"),
+            ];
+            form.variant(
+                "Layers from",
+                "Each part goes on a layer named after its first one.",
+                &mut choice.layers,
+                &sources,
+            );
+        }
+        Ok(confirm(form.ui, Import::Level { model, choice: *choice }))
     }
 
     fn heightmap(&mut self, form: &mut Form, library: &Library) -> import::Result<Reply<Import>> {

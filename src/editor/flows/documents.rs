@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::levels::{Levels, Occasion, bring_copies_along};
 use crate::editor::actions::{FilePurpose, Leave};
 use crate::editor::dialogs::{Answer, Dialog, ExportChoice, FilePrompt, Import, ImportPrompt};
 use crate::editor::job::Job;
@@ -11,7 +12,7 @@ use crate::editor::model::{Document, EXAMPLES, NoticeLevel, Recovered, Workspace
 use crate::files::Guard;
 use crate::import::Library;
 use crate::progress::Progress;
-use crate::scene::Kind;
+use crate::scene::{Kind, is_level};
 use crate::world::World;
 use crate::{Error, export, files};
 
@@ -40,13 +41,16 @@ pub struct Flows {
     pub last_folder: Option<PathBuf>,
     /// The program, if the user has had to say where it is.
     pub godot: Option<PathBuf>,
+    /// The projects that the user has agreed to run Godot on.
+    pub trusted_projects: Vec<PathBuf>,
+    pub levels: Levels,
     /// Where to start playing, once the questions on the way are answered.
     pub(super) play_from: Option<glam::DAffine3>,
     /// A save came while files were still being written.
     pub(super) is_export_due: bool,
     pub(super) export_choice: ExportChoice,
     has_system_dialogs: bool,
-    context: egui::Context,
+    pub(super) context: egui::Context,
 }
 
 impl Flows {
@@ -62,6 +66,10 @@ impl Flows {
         }
     }
 
+    pub(super) fn godot_program(&self) -> Option<PathBuf> {
+        self.godot.clone().filter(|program| program.is_file()).or_else(export::find_godot)
+    }
+
     pub(super) fn fail(&mut self, message: impl std::fmt::Display) {
         self.dialog = Some(Dialog::Failed(Error::new(message)));
     }
@@ -74,7 +82,11 @@ impl Flows {
         }
         match answer {
             Answer::Waiting(dialog) => self.dialog = Some(dialog),
-            Answer::Dismissed => self.play_from = None,
+            Answer::Dismissed => (self.play_from, self.levels.waiting) = (None, None),
+            Answer::Trust(project) => {
+                self.trusted_projects.push(project);
+                self.go_on_reading(workspace);
+            }
             Answer::UseFile(purpose, file, then) => return self.use_file(workspace, purpose, file, then),
             Answer::ChooseFile(purpose, then) => self.prompt(workspace, purpose, then),
             Answer::Import(path, import) => return Some(Outcome::Import(path, import)),
@@ -128,9 +140,13 @@ impl Flows {
     fn save_now(&mut self, workspace: &mut Workspace, file: &Path, then: Option<Leave>) -> Option<Outcome> {
         let guard = workspace.library.guard(workspace.scene(), None);
         let had_exports = !workspace.scene().exports.is_empty();
+        let levels = Vec::from_iter(workspace.scene().level_paths().into_iter().map(str::to_owned));
         if let Err(error) = workspace.document.save_as(file, &guard) {
             self.fail(format!("{error}\n\nThe scene is not saved. Any earlier file is as it was."));
             return None;
+        }
+        if let Err(error) = bring_copies_along(workspace, &workspace.library, &levels) {
+            self.fail(format!("{error}\n\nThe scene is saved. Refresh its level to get a new copy."));
         }
         workspace.sync();
         let has_lost_exports = had_exports && workspace.scene().exports.is_empty();
@@ -249,6 +265,7 @@ impl Flows {
             FilePurpose::Open => return self.leave(workspace, Leave::Open(file)),
             FilePurpose::SaveAs if is_own_file => return self.save(workspace, then),
             FilePurpose::SaveAs => return self.save_now(workspace, &file, then),
+            FilePurpose::Import if is_level(&named) => self.read_levels(workspace, vec![named], Occasion::Import),
             FilePurpose::Import => self.dialog = Some(Dialog::Import(Box::new(ImportPrompt::new(named)))),
             FilePurpose::KitFolder | FilePurpose::KitFile => return Some(Outcome::Kit(files::resolved(&file))),
             FilePurpose::Relink(old) => edits::relink(workspace, &old, &named),
@@ -260,7 +277,10 @@ impl Flows {
             FilePurpose::Export(_) => self.export_to(workspace, file),
             FilePurpose::Godot => {
                 self.godot = Some(file);
-                self.go_on_playing(workspace);
+                self.go_on_reading(workspace);
+                if self.play_from.is_some() {
+                    self.go_on_playing(workspace);
+                }
             }
             FilePurpose::Pack => {
                 let name = Path::new(&document.title()).with_extension("ron");

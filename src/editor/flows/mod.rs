@@ -2,5 +2,6 @@
 
 mod documents;
 mod exports;
+mod levels;
 
 pub use self::documents::{Flows, Outcome};

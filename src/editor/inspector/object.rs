@@ -6,7 +6,7 @@ use super::page::Page;
 use crate::editor::actions::Action;
 use crate::editor::actions::FilePurpose;
 use crate::editor::theme::WARNING;
-use crate::editor::widgets::Form;
+use crate::editor::widgets::{Form, REFERENCE_TIP};
 use crate::import::{Model, built_in_files};
 use crate::scene::{Ink, Object, Shape, Taps, fields};
 use crate::world::NodeId;
@@ -15,6 +15,11 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, object: &mut Object) {
     let world = &page.workspace.world;
     form.section("Shape", true, |form| {
         form.toggle("Ground", "Trails land on it, and holes cut it.", &mut object.ground);
+        if object.shape.level().is_some() {
+            form.ui.weak("It lives in Godot. Exports leave it out.");
+        } else {
+            form.toggle("Reference", REFERENCE_TIP, &mut object.reference);
+        }
         shape(form, page, &mut object.shape);
     });
     if object.ground {
@@ -116,7 +121,7 @@ fn shape(form: &mut Form, page: &mut Page, shape: &mut Shape) {
         Shape::Box { size } => form.vector("Size", "Along X, Y and Z.", size, fields::SIZE),
         Shape::Sphere { radius } => form.number("Radius", "From its centre to its surface.", radius, fields::RADIUS),
         Shape::Mesh { file, part } => {
-            page.file(form, "File", "glTF, GLB or OBJ, relative to the scene.", file);
+            page.file(form, "File", "glTF, GLB, OBJ or a Godot scene, relative to the scene.", file);
             if let Ok(model) = page.workspace.library.get::<Model>(file) {
                 form.name("Part", "One named node of the model, with all below it.", part, "all of it", || {
                     model.nodes.iter().take(5000).map(|node| node.name.as_str())

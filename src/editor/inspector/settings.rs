@@ -16,6 +16,11 @@ pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
     form.optional_color("Background", "Off: a sky.", &mut background, 0x27304a);
     form.ui.separator();
     form.section("Light", true, |form| {
+        let shown = &page.workspace.world.light;
+        if shown != &light {
+            form.ui.weak("This is the game's sun, until you change it.");
+        }
+        let own = std::mem::replace(&mut light, shown.clone());
         form.slider(
             "Sun direction",
             "Clockwise from -Z, seen from above.",
@@ -30,6 +35,9 @@ pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
             fields::SUN_STRENGTH,
         );
         form.color("Sun colour", "Of direct light.", &mut light.sun_color);
+        if light == *shown {
+            light = own;
+        }
         form.slider(
             "Sky strength",
             "The light that reaches into shadows.",

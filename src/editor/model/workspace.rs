@@ -106,7 +106,7 @@ impl Workspace {
         while !spare.is_empty()
             && let Some(path) = named.next()
         {
-            spare.remove(&self.library.locate(path));
+            spare.remove(&self.library.file_of(path));
         }
         self.library.forget(&spare);
     }

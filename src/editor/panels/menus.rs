@@ -43,6 +43,7 @@ impl Menu<'_> {
         self.item(ui, "Save as…", Action::ChooseFile(FilePurpose::SaveAs));
         ui.separator();
         self.item(ui, "Import…", Action::ChooseFile(FilePurpose::Import));
+        self.item(ui, "Refresh Godot levels", Action::RefreshLevels);
         self.item(ui, "Export…", Action::Export);
         self.item(ui, "Export again", Action::ExportAgain);
         self.item(ui, "Play in Godot", Action::PlayInGodot);

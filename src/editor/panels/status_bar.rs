@@ -11,6 +11,7 @@ pub fn show(
     ui: &mut Ui,
     workspace: &Workspace,
     task: Option<&Job<String>>,
+    refresh: Option<&Job<String>>,
     autosave_failure: Option<&Error>,
     hint: &str,
 ) -> Requests {
@@ -28,6 +29,16 @@ pub fn show(
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if task.is_some_and(|task| task.show(ui, "Writing")) {
                 requests.act(Action::CancelTask);
+            }
+            match refresh {
+                Some(job) if job.show(ui, "Reading in Godot") => requests.act(Action::CancelRefresh),
+                None if workspace.world.needs_refresh() => {
+                    let button = ui.button(RichText::new("Refresh level").color(WARNING));
+                    if button.on_hover_text("Its copy is missing or out of date. This runs Godot.").clicked() {
+                        requests.act(Action::RefreshLevels);
+                    }
+                }
+                _ => {}
             }
             if let Some(file) = workspace.library.files_loading().first() {
                 ui.label(

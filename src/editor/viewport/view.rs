@@ -67,7 +67,7 @@ impl Viewport {
         self.is_placed = true;
         match world.find_rig(None).map(|rig| rig.viewpoint(0.0)).ok().filter(|viewpoint| viewpoint.room == 0) {
             Some(viewpoint) => self.navigator.take_viewpoint(&viewpoint, world),
-            None => self.navigator.frame(world.rooms[0].solids.bounds),
+            None => self.navigator.frame(world.built_room_bounds(0)),
         }
     }
 

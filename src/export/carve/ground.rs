@@ -17,13 +17,15 @@ use super::unite::united;
 use super::{closed, open, soft};
 use crate::Error;
 use crate::export::holes::Hole;
-use crate::export::options::{Holes, Options};
+use crate::export::marks::shown_marks;
+use crate::export::options::Options;
+use crate::export::ways::{Way, Ways};
 use crate::geometry::cast::Solid;
 use crate::geometry::outline_grid::OutlineGrid;
 use crate::geometry::{Bounds, Mesh, Outline, Revision, Ring};
 use crate::progress::Progress;
 use crate::scene::limits;
-use crate::world::{Cutter, Form, World};
+use crate::world::{Cutter, Form, NodeId, World};
 
 /// A piece of the world, and one of its triangles.
 type TriangleId = (usize, u32);
@@ -261,6 +263,23 @@ impl Bodies<'_> {
     }
 }
 
+/// Given the node and the box of all that is to be carved.
+fn refuse_references(
+    world: &World,
+    ways: Ways,
+    mut carved: impl Iterator<Item = (NodeId, Bounds)>,
+) -> Result<(), Error> {
+    let Some((node, ground)) = carved.find_map(|(node, bounds)| Some((node, ways.reference_under(node, bounds)?)))
+    else {
+        return Ok(());
+    };
+    Err(Error::new(format!(
+        "node \"{}\" cannot be carved into \"{}\", which is a reference and is not exported; export it as decals, or live in Godot",
+        world.name(node),
+        world.name(ground)
+    )))
+}
+
 /// For each piece that changes, and with warnings.
 pub fn carve(
     world: &World,
@@ -268,13 +287,13 @@ pub fn carve(
     options: Options,
     progress: &Progress,
 ) -> Result<(BTreeMap<usize, Carving>, Vec<String>), Error> {
-    let is_carved =
-        |node: usize, is_soft| world.nodes[node].visible && options.carves(&world.nodes[node].node.kind, is_soft);
-    let marks = Vec::from_iter(world.marks().filter(|(node, marks)| is_carved(*node, marks.imprint.is_soft)));
-    // A mesh is no relief, and cannot be live.
-    let is_live_mesh = |hole: &Hole| options.holes == Holes::Live && matches!(hole.cutter.form, Form::Classic(_));
-    let is_cut = |hole: &&Hole| is_carved(hole.node, false) || (world.nodes[hole.node].visible && is_live_mesh(hole));
-    let hard = Vec::from_iter(holes.iter().filter(|hole| !hole.is_soft()).filter(is_cut));
+    let ways = Ways::new(world, options);
+    let marks = shown_marks(world, ways, |way| way == Way::Carved);
+    let marks = Vec::from_iter(marks.iter().map(|(node, marks)| (*node, marks)));
+    let is_cut = |hole: &&Hole| !hole.is_soft() && world.nodes[hole.node].visible && ways.of_hole(hole) == Way::Carved;
+    let hard = Vec::from_iter(holes.iter().filter(is_cut));
+    let soft = marks.iter().flat_map(|(node, marks)| marks.list.iter().map(|mark| (*node, mark.bounds)));
+    refuse_references(world, ways, soft.chain(hard.iter().map(|hole| (hole.node, hole.bounds()))))?;
     let openings = openings_of(&hard)?;
     let (mut carvings, warnings) = soft::press(world, &marks, options.tolerance / 1000.0, progress)?;
     let softened = carvings.iter().filter(|_| !hard.is_empty()).map(|(&piece, carving)| {
@@ -288,6 +307,8 @@ pub fn carve(
             None => _ = carvings.insert(piece, carving),
         }
     }
+    // A print on other ground may reach one that lies below.
+    carvings.retain(|&piece, _| !world.nodes[world.pieces[piece].node].node.kind.is_reference());
     Ok((carvings, warnings))
 }
 

@@ -16,6 +16,7 @@ use super::tiles::{Tiler, texels_of};
 use crate::Error;
 use crate::export::marks::MarkList;
 use crate::export::options::Options;
+use crate::export::ways::Way;
 use crate::geometry::Bounds;
 use crate::world::relief::Relief;
 use crate::world::{NodeId, World};
@@ -132,7 +133,7 @@ impl<'a> Plan<'a> {
     }
 
     fn empty(world: &'a World, options: Options) -> Self {
-        let mut list = MarkList::new(world, |is_soft| options.is_decal(is_soft));
+        let mut list = MarkList::new(world, options, Way::Decal);
         list.marks.retain(|(_, mark)| mark.bounds.size().is_finite() && mark.bounds.size().xz().min_element() > 0.0);
         let cells = vec![None; list.marks.len()];
         Self {

@@ -75,7 +75,12 @@ impl Bodies {
         let proxies = Proxies::new(world);
         let mut wanted = BTreeMap::new();
         let mut plain_ground = Vec::new();
-        for (id, placed) in world.nodes.iter().enumerate().filter(|(_, placed)| !placed.is_placeholder) {
+        for (id, placed) in world
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, placed)| !placed.is_placeholder && !placed.node.kind.is_reference())
+        {
             let asked = Hint::of_node(&placed.node.name).filter(|hint| hint.adds_collision() || hint.is_proxy());
             let lacks_body = |&piece: &usize| {
                 let is_bare_ground = || placed.visible && world.pieces[piece].ground && !proxies.cover(world, piece);

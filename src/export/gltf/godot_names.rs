@@ -24,7 +24,8 @@ pub fn remove_unmeant_hints(file: &mut GltfFile) {
 
 /// The editor shows these where they start.
 pub fn warnings(world: &World) -> impl Iterator<Item = String> {
-    let models = world.nodes.iter().filter_map(|placed| Some((&placed.node.name, placed.imported.as_ref()?)));
+    let exported = world.nodes.iter().filter(|placed| !placed.node.kind.is_reference());
+    let models = exported.filter_map(|placed| Some((&placed.node.name, placed.imported.as_ref()?)));
     models.filter_map(|(object, imported)| {
         let nodes = &imported.model.nodes[imported.nodes.clone()];
         let body = &nodes.iter().find(|node| matches!(node.hint, Some(Hint::Rigid | Hint::Vehicle)))?.name;

@@ -15,6 +15,7 @@ use crate::export::holes::{Hole, pressed};
 use crate::export::options::{Holes, Options};
 use crate::export::print_materials::materials_of;
 use crate::export::soft_prints::{SoftPrint, in_steps, scale_in_steps};
+use crate::export::ways::{Way, Ways};
 use crate::geometry::{MeshData, Revision};
 use crate::import::Material;
 use crate::scene::Kind;
@@ -92,9 +93,10 @@ fn soft_stages(
 pub struct Prints<'a> {
     world: &'a World,
     options: Options,
+    ways: Ways<'a>,
     holes: HashMap<NodeId, Vec<(&'a Hole<'a>, Arc<Material>)>>,
-    /// By prefab, side, look, and whether all stages are there.
-    meshes: HashMap<(Revision, bool, Look, bool), Option<usize>>,
+    /// By prefab, side, look, and way.
+    meshes: HashMap<(Revision, bool, Look, Way), Option<usize>>,
     /// Kept, since `meshes` knows them by their addresses.
     looks_of_feet: Vec<Arc<Material>>,
     /// Groups of prints that could not sit under their own trail without shear.
@@ -111,7 +113,15 @@ impl<'a> Prints<'a> {
         for (look, hole) in materials_of(world, &with_nodes).into_iter().zip(with_nodes) {
             holes.entry(hole.node).or_default().push((hole, look));
         }
-        Self { world, options, holes, meshes: HashMap::new(), looks_of_feet: Vec::new(), at_top: Vec::new() }
+        Self {
+            world,
+            options,
+            ways: Ways::new(world, options),
+            holes,
+            meshes: HashMap::new(),
+            looks_of_feet: Vec::new(),
+            at_top: Vec::new(),
+        }
     }
 
     /// With no mirroring left to the engine.
@@ -121,7 +131,7 @@ impl<'a> Prints<'a> {
         hole: &Hole,
         is_left: bool,
         ground: &Arc<Material>,
-        holes: Holes,
+        way: Way,
     ) -> Option<usize> {
         let (cutter, wear) = (hole.cutter, if hole.imprint.is_some() { in_steps(hole.wear) } else { Wear::default() });
         let scale = if hole.is_soft() { scale_in_steps(&hole.world_from_prefab) } else { DVec3::ONE };
@@ -130,7 +140,7 @@ impl<'a> Prints<'a> {
             (Arc::as_ptr(ground), key, [wear.age, wear.tint].map(f32::to_bits), scale.to_array().map(f64::to_bits));
         let write = || {
             let stages = match hole.imprint {
-                _ if holes == Holes::Decals => vec![dark_opening(cutter, ground)],
+                _ if way == Way::Decal => vec![dark_opening(cutter, ground)],
                 Some(imprint) if imprint.is_soft => {
                     soft_stages(imprint, wear, scale, ground, self.options.tolerance / 1000.0)
                 }
@@ -144,7 +154,7 @@ impl<'a> Prints<'a> {
                 }
             };
             let wanted = (1..).zip(stages).filter(|(_, (material, _))| {
-                holes == Holes::Stencil || ["interior", "opening"].contains(&material.name.as_str())
+                way == Way::Stencil || ["interior", "opening"].contains(&material.name.as_str())
             });
             let primitive = |(order, (material, source)): (u32, (Material, MeshData))| {
                 let mut data =
@@ -165,12 +175,12 @@ impl<'a> Prints<'a> {
                 file.shared(MESHES, json!({ "name": format!("{}{side}", cutter.name), "primitives": primitives }))
             })
         };
-        *self.meshes.entry((cutter.revision, is_left, look, holes == Holes::Stencil)).or_insert_with(write)
+        *self.meshes.entry((cutter.revision, is_left, look, way)).or_insert_with(write)
     }
 
     /// Hidden children of a trail's node: a right and a left stencil print, for a game to copy.
     pub fn feet(&mut self, file: &mut GltfFile, id: NodeId) -> Vec<usize> {
-        let Some(trail) = self.world.trail(id).filter(|trail| !self.options.stamps_live(trail)) else {
+        let Some(trail) = self.world.trail(id).filter(|trail| !self.ways.stamps_live(trail)) else {
             return Vec::new();
         };
         let Some(cutter) = trail.cutter(false).filter(|cutter| !cutter.is_empty()) else { return Vec::new() };
@@ -186,7 +196,7 @@ impl<'a> Prints<'a> {
         let world_from_prefab = DAffine3::from_scale(DVec3::splat(trail.inputs.trail.print_scale));
         let hole = Hole { node: id, cutter, world_from_prefab, depth_scale: 1.0, is_left: false, imprint, wear };
         let foot = |side: &str| {
-            let mesh = self.mesh(file, &hole, side == "left", &look, Holes::Stencil)?;
+            let mesh = self.mesh(file, &hole, side == "left", &look, Way::Stencil)?;
             let mut node = json!({ "name": format!("{} {side} foot", self.world.name(id)), "mesh": mesh });
             set_extras(&mut node, json!({ "foot": side }));
             file.hide(&mut node);
@@ -200,8 +210,9 @@ impl<'a> Prints<'a> {
         let (here, mut instances) = (&self.world.nodes[id], BTreeMap::<usize, Vec<DAffine3>>::new());
         let (mut nodes, holes) = (Vec::new(), self.holes.get(&id).cloned().unwrap_or_default());
         let is_single = matches!(here.node.kind, Kind::Hole(_));
-        if self.options.holes == Holes::Decals && !holes.is_empty() {
-            let cause = "a mesh prefab needs its ground cut, so among decals it is only a dark opening";
+        if holes.iter().any(|(hole, _)| self.ways.of_hole(hole) == Way::Decal) {
+            let cause =
+                "a mesh prefab needs its ground cut, so among decals or on a reference it is only a dark opening";
             file.warnings.insert(format!("node \"{}\": {cause}", here.node.name));
         }
         let is_loose = !is_single
@@ -212,7 +223,7 @@ impl<'a> Prints<'a> {
             let unmirrored = frame
                 * hole.world_from_prefab
                 * DAffine3::from_scale(DVec3::new(if is_left { -1.0 } else { 1.0 }, hole.depth_scale, 1.0));
-            let Some(mesh) = self.mesh(file, hole, is_left, look, self.options.holes) else { continue };
+            let Some(mesh) = self.mesh(file, hole, is_left, look, self.ways.of_hole(hole)) else { continue };
             if self.options.instanced && self.options.holes == Holes::Stencil && !is_single {
                 instances.entry(mesh).or_default().push(unmirrored);
             } else {

@@ -90,7 +90,7 @@ impl Proxies {
     pub fn new(world: &World) -> Self {
         let mut surfaces = vec![Vec::new(); world.rooms.len()];
         let mut blocks = Vec::new();
-        for placed in &world.nodes {
+        for placed in world.nodes.iter().filter(|placed| !placed.node.kind.is_reference()) {
             let Some(imported) = &placed.imported else { continue };
             let mut boxes = colliders(imported);
             for part in imported.undrawn() {

@@ -69,7 +69,7 @@ pub fn write(
         "layers": scene.all_layers(),
         "style": scene.style,
         "styles": scene.styles,
-        "light": scene.light,
+        "light": world.light,
     });
     objects.finish(&mut file, &mut item)?;
     if !item["extras"].is_object() {
@@ -131,7 +131,17 @@ impl Builder<'_> {
                 if !object.surfaces.is_empty() {
                     extras["surfaces"] = json!(object.surfaces);
                 }
-                let place = self.objects.write(&mut self.file, id, object, item)?;
+                if object.is_reference() {
+                    extras["reference"] = true.into();
+                }
+                if let Some((level, (_, part))) = world.level_of(id).zip(object.shape.level()) {
+                    extras["level"] = level.resource.as_str().into();
+                    extras["part"] = part.unwrap_or(".").into();
+                }
+                let place = match object.is_reference() {
+                    true => self.file.push(NODES, item),
+                    false => self.objects.write(&mut self.file, id, object, item)?,
+                };
                 let world_from_node = self.world_from_item(id, place);
                 children.extend(
                     self.bodies.as_ref().and_then(|bodies| bodies.write(&mut self.file, world, id, world_from_node)),

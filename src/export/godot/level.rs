@@ -7,9 +7,9 @@ use super::place::Place;
 use super::project::read_text;
 use super::sections::{Section, sections};
 use super::tscn::Tscn;
-use super::{addon, mark_set, migrate, resources, scene};
+use super::{addon, mark_set, migrate, resources, scene, stages};
 use crate::export::gltf::{self, Flavor, GltfFile};
-use crate::export::options::{Holes, Options, Report};
+use crate::export::options::{Holes, Options, Report, Target};
 use crate::export::origin::origin;
 use crate::files::{Batch, Receipt};
 use crate::progress::Progress;
@@ -39,12 +39,14 @@ pub fn stage(
     progress: &Progress,
 ) -> Result<Report, Error> {
     let place = Place::of(file)?;
-    let options = Options { instanced: false, can_be_live: !place.project.lacks_compute_shaders, ..options };
+    let target = if place.project.lacks_compute_shaders { Target::GodotCompatibility } else { Target::Godot };
+    let options = Options { instanced: false, target, ..options };
     let (model, mut report) = gltf::write(world, options, GltfFile::new(Flavor::Godot, None), progress)?;
-    if options.holes == Holes::Live && !options.can_be_live {
+    if options.holes == Holes::Live && target == Target::GodotCompatibility {
         report.warnings.push("the Compatibility renderer cannot draw live prints, so they are decals".to_owned());
     }
     report.warnings.extend(resources::warnings(world));
+    report.warnings.extend(stages::warnings(world));
     report.warnings.extend(place.project.warning());
     report.warnings.extend(addon::stage(batch, &place.project)?);
 

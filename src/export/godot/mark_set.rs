@@ -13,6 +13,7 @@ use super::binary::{self, Properties, Value};
 use super::live_marks::RoomMarks;
 use crate::export::marks::{Group, MarkList};
 use crate::export::options::Options;
+use crate::export::ways::Way;
 use crate::scene::{Anchors, Medium, Scene, TREADS, Track};
 use crate::world::relief::{DEEPEST, Mark, Pose};
 use crate::world::{Cutter, Field, Imprint, Wear, World};
@@ -133,7 +134,7 @@ fn offers(scene: &Scene, feet: &[Arc<Cutter>], imprints: &mut Imprints, is_wante
 pub fn of_level(world: &World, options: Options) -> Vec<u8> {
     let mut imprints = Imprints::default();
     let mut properties = offers(&world.scene, &world.prefabs(), &mut imprints, |is_own| is_own);
-    let live = MarkList::new(world, |is_soft| options.is_live(is_soft));
+    let live = MarkList::new(world, options, Way::Live);
     let imprint =
         |group: &Group| imprints.place_of(&group.imprint, &group.foot, group.medium.as_deref().unwrap_or(HARD)) as i32;
     let rooms = (0..world.rooms.len()).filter_map(|room| {

@@ -30,7 +30,7 @@ impl Place {
         let scene = files::resolved(file);
         let project = Project::around(&scene)?;
         if !scene.exists() {
-            return Ok(Self { folder: scene.with_extension(FOLDER_EXTENSION), project, scene });
+            return Ok(Self { folder: Self::folder_of(&scene), project, scene });
         }
         let text = read_text(&scene);
         let text = migrate::upgraded_level(&text).unwrap_or(text);
@@ -46,9 +46,14 @@ impl Place {
         }
     }
 
+    /// For a scene that has not been moved.
+    pub fn folder_of(scene: &Path) -> PathBuf {
+        scene.with_extension(FOLDER_EXTENSION)
+    }
+
     /// To name a level's own file is to ask for that level to be replaced. Any other way to its folder is not.
     pub fn check(&self, guard: &Guard) -> Result<(), Error> {
-        if self.scene.exists() && self.folder == self.scene.with_extension(FOLDER_EXTENSION) {
+        if self.scene.exists() && self.folder == Self::folder_of(&self.scene) {
             return Ok(());
         }
         self.spare_other_scenes(guard)

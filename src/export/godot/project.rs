@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::sections::{sections, string_in};
+use crate::import::godot::project_of;
 use crate::{Error, files};
 
 /// The first with a stencil buffer.
@@ -33,7 +34,7 @@ pub fn read_text(file: &Path) -> String {
 impl Project {
     /// The one that a resolved path lies in.
     pub fn around(file: &Path) -> Result<Self, Error> {
-        let Some(folder) = file.ancestors().skip(1).find(|above| above.join(SETTINGS).is_file()) else {
+        let Some(folder) = project_of(file) else {
             let cause = "it must go in a Godot project, but no folder above it has a project.godot";
             return Err(Error::in_file(file, cause));
         };

@@ -6,13 +6,13 @@ use glam::{DAffine3, DVec3};
 
 use super::tscn::{Properties, Tscn, color, number, numbers, transform, vector};
 use crate::render::kernels::Sampling;
-use crate::scene::{Color, Kind, Scene, Shading, Source, Style};
+use crate::scene::{Color, Kind, Light, Shading, Source, Style};
 use crate::world::{Viewpoint, World};
 
 const SHADOW_REACH: f64 = 80.0;
 
-pub fn environment(file: &mut Tscn, scene: &Scene, background: Option<Color>) -> String {
-    let (light, shader) = (&scene.light, file.addon("sky.gdshader"));
+pub fn environment(file: &mut Tscn, light: &Light, background: Option<Color>) -> String {
+    let shader = file.addon("sky.gdshader");
     let material = vec![
         ("shader", shader),
         ("shader_parameter/sun", vector(light.sun_color.linear().as_dvec3() * light.sun_strength)),
@@ -26,8 +26,7 @@ pub fn environment(file: &mut Tscn, scene: &Scene, background: Option<Color>) ->
     file.resource("Environment", vec![("background_mode", "2".to_owned()), ("sky", sky)])
 }
 
-pub fn sun(scene: &Scene) -> Properties {
-    let light = &scene.light;
+pub fn sun(light: &Light) -> Properties {
     vec![
         (
             "transform",

@@ -5,8 +5,10 @@ use glam::DVec3;
 use super::addon::addon_files;
 use super::mark_set::HARD;
 use super::resources::{environment, lines, sun};
+use super::stages;
 use super::tscn::{Properties, Tscn, color, number, numbers, text, texts, transform};
 use crate::export::options::Options;
+use crate::export::ways::Ways;
 use crate::scene::{Cast, Color, Trail};
 use crate::world::{NodeId, PlacedPortal, World};
 
@@ -46,7 +48,7 @@ fn portal(file: &mut Tscn, world: &World, placed: &PlacedPortal, link: Option<&S
         ("blend", number(portal.blend)),
         ("recursion", portal.recursion.to_string()),
         ("background", color(behind.unwrap_or(scene.light.sky_color), 1.0)),
-        ("environment", environment(file, scene, behind)),
+        ("environment", environment(file, &world.light, behind)),
     ]);
     properties.extend(portal.max_distance.map(|distance| ("max_distance", number(distance))));
     properties.extend(link.map(|name| ("link", format!("NodePath({})", text(&format!("../{name}"))))));
@@ -68,12 +70,14 @@ fn live_foot(world: &World, trail: &Trail) -> Properties {
 pub fn tscn(world: &World, name: &str, options: Options, model: &str, marks: &str) -> String {
     const CHILD: &str = r#"type="Node3D" parent=".""#;
     let (mut file, scene) = (Tscn::default(), &world.scene);
-    let sky = environment(&mut file, scene, scene.background);
+    let sky = environment(&mut file, &world.light, scene.background);
     let mut root = vec![("script", file.addon("level.gd")), ("environment", sky.clone())];
     root.extend(
         lines(&mut file, scene.style.as_ref().and_then(|name| scene.styles.get(name))).map(|lines| ("lines", lines)),
     );
-    root.push(("is_live", options.is_live(true).to_string()));
+    let ways = Ways::new(world, options);
+    root.push(("is_live", ways.is_live().to_string()));
+    root.extend(stages::property(world));
     // Godot does not know which scripts a script needs, and would leave them out of a game's "selected scenes".
     let needed = Vec::from_iter(addon_files().iter().map(|(name, _)| file.addon(name)));
     root.push(("metadata/_addon", format!("[{}]", needed.join(", "))));
@@ -98,7 +102,7 @@ pub fn tscn(world: &World, name: &str, options: Options, model: &str, marks: &st
         ];
         let unusual = settings.into_iter().filter(|(_, value, usual)| value != usual);
         properties.extend(unusual.map(|(name, value, _)| (name, number(value))));
-        if options.stamps_live(placed) {
+        if ways.stamps_live(placed) {
             properties.extend(live_foot(world, trail));
         }
         file.node(&name, &format!(r#"{CHILD} groups=["stencilfoot_trails"]"#), &properties);
@@ -107,8 +111,11 @@ pub fn tscn(world: &World, name: &str, options: Options, model: &str, marks: &st
     let marks_name = file.name("Marks");
     let properties = vec![("script", file.addon("marks.gd")), ("mark_set", file.external("Resource", marks))];
     file.node(&marks_name, CHILD, &properties);
-    file.node(&sun_name, r#"type="DirectionalLight3D" parent=".""#, &sun(scene));
-    file.node(&sky_name, r#"type="WorldEnvironment" parent=".""#, &vec![("environment", sky)]);
+    // A game that has its own level has its own light.
+    if !world.has_reference() {
+        file.node(&sun_name, r#"type="DirectionalLight3D" parent=".""#, &sun(&world.light));
+        file.node(&sky_name, r#"type="WorldEnvironment" parent=".""#, &vec![("environment", sky)]);
+    }
     let model = file.external("PackedScene", model);
     file.node(&geometry, &format!(r#"parent="." instance={model}"#), &Vec::new());
     file.finish("Each export replaces this file. Edit the scene that inherits it.")

@@ -99,8 +99,7 @@ fn tiles_for(shot: &Shot, view: &View, room: RoomId, casters: u64, most: usize) 
         return Vec::new();
     }
     let light_from_world =
-        DMat3::from_quat(Viewpoint::facing(-shot.world.scene.light.towards_sun(), DVec3::Y).unwrap_or_default())
-            .transpose();
+        DMat3::from_quat(Viewpoint::facing(-shot.world.light.towards_sun(), DVec3::Y).unwrap_or_default()).transpose();
     let lit = Bounds::around(bounds.corners().map(|corner| light_from_world * corner));
     let whole = lit.size().truncate().max_element() * 0.51 + 1e-3;
 
@@ -140,7 +139,7 @@ fn tiles_for(shot: &Shot, view: &View, room: RoomId, casters: u64, most: usize) 
 /// The tiles that some view wants, and for each view those of them that are its own.
 fn choose_tiles(shot: &Shot, views: &[View], surfaces: &Surfaces) -> (Vec<Tile>, Vec<Vec<usize>>) {
     let (mut tiles, mut own, mut casters) = (Vec::new(), vec![Vec::new(); views.len()], BTreeMap::new());
-    let has_shadows = shot.pass == Pass::Color && shot.world.scene.light.shadows;
+    let has_shadows = shot.pass == Pass::Color && shot.world.light.shadows;
     let area = |view: &View| view.rect.size().element_product();
     let with_rooms = views.iter().enumerate().filter_map(|(index, view)| Some((index, view, view.room?)));
     let mut by_size: Vec<_> = with_rooms.filter(|_| has_shadows).collect();

@@ -124,8 +124,7 @@ impl Reliefs {
         let mut tables = Tables { tree: vec![0], layers: Vec::new() };
         let plan = |(view, tree): (&View, Option<Quadtree>)| {
             let tree = tree?;
-            let (rect, first_layer, light) =
-                (view.rect_of(tree.bounds, 1.0)?, tables.layers.len(), &shot.world.scene.light);
+            let (rect, first_layer, light) = (view.rect_of(tree.bounds, 1.0)?, tables.layers.len(), &shot.world.light);
             let root = tables.add(view, &tree, tiles);
             let job = MarchJob {
                 towards_sun: light.towards_sun().as_vec3(),

@@ -71,19 +71,12 @@ impl Surfaces {
 
     fn uploader<'a>(&'a mut self, gpu: &'a Gpu, world: &World, textures: &'a mut Textures) -> Uploader<'a> {
         let (geometries, terrain_layout) = (&mut self.geometries, &self.pipelines.terrain_layout);
-        Uploader {
-            gpu,
-            geometries,
-            refused: &mut self.refused,
-            textures,
-            terrain_layout,
-            shading: world.scene.light.shading,
-        }
+        Uploader { gpu, geometries, refused: &mut self.refused, textures, terrain_layout, shading: world.light.shading }
     }
 
     /// Uploads what is new, and drops the meshes that are gone. True if other textures may be in use than before.
     pub fn update(&mut self, gpu: &Gpu, world: &World, textures: &mut Textures) -> bool {
-        let key = Some((world.structure, world.scene.light.shading));
+        let key = Some((world.structure, world.light.shading));
         let has_changed = self.patched_for.replace(world.pieces_revision) != Some(world.pieces_revision);
         let is_relisted =
             std::mem::replace(&mut self.listed_for, key) != key || (has_changed && !self.patch(gpu, world, textures));

@@ -133,10 +133,19 @@ impl ObjectBuilder<'_> {
         let nodes = model
             .nodes_of(part.as_deref())
             .map_err(|cause| import::ImportError::because(format!("{file}: {cause}")))?;
-        let parts = &model.parts[model.parts_in(nodes.clone())];
+        let pieces = self.pieces_of(&model, &model.parts[model.parts_in(nodes.clone())], texture);
+        Ok((pieces, Some(Imported { model, nodes })))
+    }
+
+    pub fn pieces_of<'p>(
+        &mut self,
+        model: &Model,
+        parts: impl IntoIterator<Item = &'p Part>,
+        texture: Option<&Arc<Texture>>,
+    ) -> Vec<Piece> {
         let mut materials: HashMap<*const Material, Arc<Material>> = HashMap::new();
         let is_restyled = self.object.material != scene::Material::new();
-        let mut pieces = Vec::with_capacity(parts.len());
+        let mut pieces = Vec::new();
         for Part { node, mesh, material, model_from_mesh, .. } in parts {
             let restyled = || Arc::new(self.restyled(material, texture, Vec2::ONE));
             let material = match is_restyled {
@@ -147,7 +156,7 @@ impl ObjectBuilder<'_> {
             let ground = self.object.ground && !model.nodes[*node].moves;
             pieces.push(Piece { ground, ..self.piece(mesh, *model_from_mesh, material) });
         }
-        Ok((pieces, Some(Imported { model, nodes })))
+        pieces
     }
 
     /// Stands in for a file that is missing or bad. Nothing lands on it.

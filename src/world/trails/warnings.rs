@@ -9,18 +9,35 @@ use super::hole::PlacedHole;
 use super::prints::{MissReason, Print};
 use super::track::{Groove, PlacedTrack};
 use super::trail::PlacedTrail;
+use crate::geometry::cast::Solid;
+use crate::scene::Track;
 use crate::world::feet::{Cutter, Form, Imprint};
 use crate::world::ground::Solids;
 
-pub fn of_trail(trail: &PlacedTrail) -> Vec<String> {
-    let mut warnings = trail_warnings(trail);
+/// Pieces of ground that are not shown, each with its object's name.
+type Hidden<'a> = [(&'a str, &'a Solid)];
+
+/// What takes the place of "no ground" where some of those lie within reach of one of the points.
+fn hidden_cause(hidden: &Hidden, points: impl Iterator<Item = DVec3>, above: f64, below: f64) -> Option<String> {
+    const MOST_TRIED: usize = 200;
+    let points = Vec::from_iter(points.take(MOST_TRIED));
+    let is_under = |solid: &Solid, point: DVec3| {
+        solid.bounds.column().distance_to(point) == 0.0
+            && solid.cast_down(point + DVec3::Y * above, above + below).is_some()
+    };
+    let (name, _) = hidden.iter().find(|(_, solid)| points.iter().any(|&point| is_under(solid, point)))?;
+    Some(format!("the ground there, \"{name}\", is hidden"))
+}
+
+pub fn of_trail(trail: &PlacedTrail, hidden: &Hidden) -> Vec<String> {
+    let mut warnings = trail_warnings(trail, hidden);
     warnings.extend(depth_warning(trail));
     warnings.extend(trail.cutter(false).and_then(|cutter| mesh_warning(cutter, trail.inputs.trail.medium.as_deref())));
     warnings
 }
 
-pub fn of_track(track: &PlacedTrack) -> Vec<String> {
-    track_warning(track).into_iter().chain(groove_depth_warning(track)).collect()
+pub fn of_track(track: &PlacedTrack, hidden: &Hidden) -> Vec<String> {
+    track_warning(track, hidden).into_iter().chain(groove_depth_warning(track)).collect()
 }
 
 pub fn of_hole(hole: &PlacedHole, medium: Option<&str>, ground: &Solids) -> Vec<String> {
@@ -79,9 +96,14 @@ fn mesh_warning(cutter: &Cutter, medium: Option<&str>) -> Option<String> {
         .then(|| format!("its `medium` does nothing, because the prefab \"{}\" is a mesh", cutter.name))
 }
 
-fn track_warning(track: &PlacedTrack) -> Option<String> {
+fn track_warning(track: &PlacedTrack, hidden: &Hidden) -> Option<String> {
+    let Track { above, below, .. } = track.track;
+    let anchors = track.track.anchors.iter().map(|anchor| track.world_from_node.transform_point3(anchor.position));
+    let in_the_air = anchors.filter(|&point| track.ground.cast_down(point + DVec3::Y * above, above + below).is_none());
     if track.track.anchors.len() < 2 {
         Some("this track needs at least two anchors".to_owned())
+    } else if let Some(cause) = hidden_cause(hidden, in_the_air, above, below) {
+        Some(format!("{}% of it is missed: {cause}", (track.missed * 100.0).ceil()))
     } else if track.ground.list.is_empty() {
         Some("this track has no ground to land on; set `ground` on an object".to_owned())
     } else if track.soils.follows_ground && track.grooves.is_empty() && track.missed < 1.0 {
@@ -111,11 +133,14 @@ fn depth_warning(trail: &PlacedTrail) -> Option<String> {
     }
 }
 
-fn trail_warnings(trail: &PlacedTrail) -> Vec<String> {
+fn trail_warnings(trail: &PlacedTrail, hidden: &Hidden) -> Vec<String> {
     if trail.inputs.trail.anchors.len() < 2 {
         return vec!["this trail needs at least two anchors".to_owned()];
     }
-    if trail.inputs.ground.list.is_empty() {
+    let in_the_air =
+        trail.misses().filter(|(_, miss)| miss.reason == MissReason::NoGround).map(|(_, miss)| miss.position);
+    let hidden = hidden_cause(hidden, in_the_air, trail.inputs.trail.above, trail.inputs.trail.below);
+    if trail.inputs.ground.list.is_empty() && hidden.is_none() {
         return vec!["this trail has no ground to land on; set `ground` on an object".to_owned()];
     }
     let (all, steep) = trail
@@ -124,7 +149,8 @@ fn trail_warnings(trail: &PlacedTrail) -> Vec<String> {
     if trail.inputs.soils.follows_ground && trail.prints == 0 && all < trail.samples {
         return vec![format!("this trail {NO_MEDIUM}")];
     }
-    let counts = [(all - steep, "no ground within `above` and `below`"), (steep, "ground steeper than `max_slope`")];
+    let no_ground = hidden.as_deref().unwrap_or("no ground within `above` and `below`");
+    let counts = [(all - steep, no_ground), (steep, "ground steeper than `max_slope`")];
     let words = |(count, cause)| format!("{count} {} missed: {cause}", if count == 1 { "sample" } else { "samples" });
     counts.into_iter().filter(|(count, _)| *count > 0).map(words).collect()
 }

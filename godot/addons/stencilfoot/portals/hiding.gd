@@ -2,11 +2,12 @@ class_name StencilfootHiding
 extends RefCounted
 ## Hides and dissolves nodes for the portals. What the game itself has hidden stays so.
 
+const Drawn := preload("../level/drawn.gd")
 const FAINT_SHADOW: Shader = preload("faint_shadow.gdshader")
 
 var _hidden: Array[Node3D] = []
 ## Godot's see-through meshes cast full shadows, so a dithered twin casts each one's instead.
-var _twins: Dictionary[int, MeshInstance3D] = {}
+var _twins: Dictionary[int, GeometryInstance3D] = {}
 ## How the meshes with a twin cast their shadows before.
 var _casting: Dictionary[int, GeometryInstance3D.ShadowCastingSetting] = {}
 ## Only this renderer has [member GeometryInstance3D.transparency].
@@ -45,6 +46,10 @@ func apply(portals: Array[StencilfootPortal]) -> void:
 		_dissolve(id, faint[id])
 
 
+func hides(node: Node3D) -> bool:
+	return _hidden.has(node)
+
+
 func _hide_only(wanted: Array[Node3D]) -> void:
 	var now: Array[Node3D] = []
 	for node: Variant in _hidden:
@@ -62,7 +67,7 @@ func _hide_only(wanted: Array[Node3D]) -> void:
 ## As ids, since the game may free them at any time.
 func _meshes_of(node: Node) -> Array[int]:
 	var ids: Array[int] = []
-	if node is MeshInstance3D:
+	if node is GeometryInstance3D:
 		ids.append(node.get_instance_id())
 	for child: Node in node.get_children():
 		ids.append_array(_meshes_of(child))
@@ -70,7 +75,7 @@ func _meshes_of(node: Node) -> Array[int]:
 
 
 func _dissolve(id: int, opacity: float) -> void:
-	var instance := instance_from_id(id) as MeshInstance3D
+	var instance := instance_from_id(id) as GeometryInstance3D
 	if not _twins.has(id):
 		_casting[id] = instance.cast_shadow
 		_twins[id] = _twin_of(instance)
@@ -80,17 +85,27 @@ func _dissolve(id: int, opacity: float) -> void:
 	(_twins[id].material_override as ShaderMaterial).set_shader_parameter("opacity", opacity)
 
 
-func _twin_of(instance: MeshInstance3D) -> MeshInstance3D:
+## It draws what the instance does.
+func _copy_of(instance: GeometryInstance3D) -> GeometryInstance3D:
+	if instance is MultiMeshInstance3D:
+		var many := MultiMeshInstance3D.new()
+		many.multimesh = (instance as MultiMeshInstance3D).multimesh
+		return many
+	var copy := MeshInstance3D.new()
+	for mesh: Mesh in Drawn.meshes_of(instance):
+		copy.mesh = mesh
+	return copy
+
+
+func _twin_of(instance: GeometryInstance3D) -> GeometryInstance3D:
 	var dither := ShaderMaterial.new()
 	dither.shader = FAINT_SHADOW
-	var twin := MeshInstance3D.new()
-	twin.mesh = instance.mesh
+	var twin: GeometryInstance3D = _copy_of(instance)
 	twin.material_override = dither
 	twin.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
 	if instance.cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_OFF:
 		twin.layers = 0
-	var shell := MeshInstance3D.new()
-	shell.mesh = instance.mesh
+	var shell: GeometryInstance3D = _copy_of(instance)
 	shell.material_override = _depth_only
 	shell.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	twin.add_child(shell)
@@ -98,7 +113,7 @@ func _twin_of(instance: MeshInstance3D) -> MeshInstance3D:
 
 
 func _restore(id: int) -> void:
-	var instance := instance_from_id(id) as MeshInstance3D
+	var instance := instance_from_id(id) as GeometryInstance3D
 	if instance != null:
 		instance.transparency = 0.0
 		instance.cast_shadow = _casting[id]

@@ -2,6 +2,8 @@ class_name StencilfootOccluders
 extends RefCounted
 ## What can block each portal. It is kept in the level's frame, so moving the level changes nothing.
 
+const Drawn := preload("../level/drawn.gd")
+
 ## Grows whenever casts may give something else than they did.
 var revision: int = 0
 
@@ -12,7 +14,9 @@ var _obstacles: Dictionary[StencilfootPortal, Array] = {}
 
 func _init(level: StencilfootLevel) -> void:
 	_level = level
-	_build()
+	# The game's CSG shapes have no meshes until the end of their first frame.
+	if level.stages.is_empty():
+		_build()
 
 
 ## They are built again on the next cast.
@@ -42,6 +46,16 @@ func _in_level(node: Node3D) -> Transform3D:
 	return _level.global_transform.affine_inverse() * node.global_transform
 
 
+func _faces_of(node: Node3D) -> PackedVector3Array:
+	var faces := PackedVector3Array()
+	var drawn: Dictionary[Mesh, Array] = Drawn.meshes_of(node)
+	for mesh: Mesh in drawn:
+		var own: PackedVector3Array = mesh.get_faces()
+		for place: Transform3D in drawn[mesh]:
+			faces.append_array(_in_level(node) * place * own)
+	return faces
+
+
 func _build() -> void:
 	var hidden: Dictionary[StencilfootPortal, Array] = {}
 	for portal: StencilfootPortal in _level.portals:
@@ -59,6 +73,13 @@ func _build() -> void:
 		if not blocked.is_empty() and instance.mesh != null:
 			var faces: PackedVector3Array = _in_level(instance) * instance.mesh.get_faces()
 			groups.get_or_add(blocked, PackedVector3Array()).append_array(faces)
+	for stand_in: Node in _level.parts.stand_ins():
+		var blocked: Array = _blocked_by(stand_in, hidden)
+		for node: Node3D in _level.parts.drawers_of(stand_in) if not blocked.is_empty() else []:
+			var holds_it := func(above: Node) -> bool: return above == node or above.is_ancestor_of(node)
+			var is_blocked := func(portal: StencilfootPortal) -> bool: return not hidden[portal].any(holds_it)
+			if _level.is_shown_but_for_portals(node):
+				groups.get_or_add(blocked.filter(is_blocked), PackedVector3Array()).append_array(_faces_of(node))
 	for portal: StencilfootPortal in _level.portals:
 		var faces: PackedVector3Array = _in_level(portal) * StencilfootView.corners_of(portal)
 		groups.get_or_add(_blocked_by(portal.contents, hidden), PackedVector3Array()).append_array(

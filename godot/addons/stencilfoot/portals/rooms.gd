@@ -82,12 +82,22 @@ func make_current(room: StencilfootPortal) -> void:
 		_house(_suns[own], _worlds[own])
 
 
+## The level's, or the game's where it has none.
+func _sun() -> DirectionalLight3D:
+	if _level.has_node("Sun"):
+		return _level.get_node("Sun") as DirectionalLight3D
+	for light: DirectionalLight3D in get_viewport().find_children("*", "DirectionalLight3D", true, false):
+		if light.is_visible_in_tree() and light.get_parent() is not StencilfootRooms:
+			return light
+	return null
+
+
 func _add_room(room: StencilfootPortal, environment: Environment, lines: Material) -> void:
 	_worlds[room] = World3D.new()
 	_worlds[room].environment = environment
-	var sun := _level.get_node_or_null("Sun") as DirectionalLight3D
-	if sun != null and not _level.portals.is_empty():
-		_suns[room] = sun.duplicate()
+	var sun: DirectionalLight3D = _sun() if not _level.portals.is_empty() else null
+	if sun != null:
+		_suns[room] = sun.duplicate(0)
 		add_child(_suns[room])
 		(_suns[room] as Node3D).global_transform = sun.global_transform
 	if lines != null:

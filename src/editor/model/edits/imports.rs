@@ -16,14 +16,14 @@ use crate::scene::path::tidy;
 use crate::scene::{Anchor, Anchors, Kind, Node, Nodes, Object, Prefab, Shape, Trail, unused_name};
 use crate::world::Viewpoint;
 
-fn stem(path: &str) -> String {
+pub(super) fn stem(path: &str) -> String {
     let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
     if stem.trim().is_empty() { "import".to_owned() } else { stem.into_owned() }
 }
 
 /// A node for each of the model's that is more than a group, in groups as the file has them. Lights and spawn
 /// points get one too, or an export would lose them.
-fn split(model: &Model, file: &str, ground: bool) -> Nodes {
+fn split(model: &Model, file: &str, whole: &Object) -> Nodes {
     const DEEPEST: usize = 32;
     let mut children: Vec<Vec<Arc<Node>>> = vec![Vec::new(); model.nodes.len() + 1];
     let mut has_children = vec![false; model.nodes.len()];
@@ -38,7 +38,7 @@ fn split(model: &Model, file: &str, ground: bool) -> Nodes {
         let below: Nodes = children[index + 1].drain(..).rev().collect();
         let node = if !source.is_plain || !has_children[index] || (depths[index] > DEEPEST && !below.is_empty()) {
             let shape = Shape::Mesh { file: file.to_owned(), part: Some(source.name.clone()) };
-            Some(Arc::new(Node::with(&source.name, Kind::Object(Object { ground, ..Object::new(shape) }))))
+            Some(Arc::new(Node::with(&source.name, Kind::Object(Object { shape, ..whole.clone() }))))
         } else if below.len() > 1 {
             Some(Arc::new(Node { children: below, ..Node::with(&source.name, Kind::Group) }))
         } else {
@@ -54,7 +54,7 @@ fn split(model: &Model, file: &str, ground: bool) -> Nodes {
 }
 
 /// The plane of a new, untouched scene gives way to real ground.
-fn add_import(workspace: &mut Workspace, node: Node, is_ground: bool) {
+pub(super) fn add_import(workspace: &mut Workspace, node: Node, is_ground: bool) {
     let replaces_plane = is_ground && workspace.document.has_only_starter_ground();
     add_after(workspace, node, |scene| {
         if replaces_plane {
@@ -77,14 +77,14 @@ pub fn import_model(
     workspace: &mut Workspace,
     file: &str,
     model: &Model,
-    ground: bool,
+    whole: Object,
     is_split: bool,
     scale: f64,
     position: Option<DVec3>,
 ) {
-    let whole = Kind::Object(Object { ground, ..Object::new(Shape::Mesh { file: file.to_owned(), part: None }) });
+    let ground = whole.ground;
     let (kind, children) =
-        if is_split { (Kind::Group, split(model, file, ground)) } else { (whole, Default::default()) };
+        if is_split { (Kind::Group, split(model, file, &whole)) } else { (Kind::Object(whole), Default::default()) };
     let node = Node { children, scale: DVec3::splat(scale), ..Node::with(stem(file), kind) };
     add_import(workspace, node.at(position.unwrap_or_default()), ground && position.is_none());
 }
