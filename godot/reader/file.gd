@@ -47,4 +47,6 @@ func save(stem: String, facts: Dictionary) -> void:
 	_json["buffers"] = [{"byteLength": _bytes.size()}]
 	_json["extras"] = facts
 	FileAccess.open(stem + ".bin", FileAccess.WRITE).store_buffer(_bytes)
-	FileAccess.open(stem + ".json", FileAccess.WRITE).store_string(JSON.stringify(_json, "", true, true))
+	FileAccess.open(stem + ".json", FileAccess.WRITE).store_string(
+		JSON.stringify(_json, "", true, true)
+	)

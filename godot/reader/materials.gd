@@ -25,7 +25,9 @@ func _init(file: File) -> void:
 
 func add(material: Material) -> int:
 	if not _known.has(material):
-		var item: Dictionary = _standard(material) if material is BaseMaterial3D else _plain(material)
+		var item: Dictionary = (
+			_standard(material) if material is BaseMaterial3D else _plain(material)
+		)
 		item["name"] = Drawn.name_of(material)
 		_known[material] = _file.push("materials", item)
 	return _known[material]
@@ -63,7 +65,9 @@ func _standard(material: BaseMaterial3D) -> Dictionary:
 		var is_cut: bool = material.transparency == BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR
 		item["alphaMode"] = "MASK"
 		item["alphaCutoff"] = (
-			material.alpha_scissor_threshold if is_cut else maxf(material.albedo_color.a / 2.0, 0.01)
+			material.alpha_scissor_threshold
+			if is_cut
+			else maxf(material.albedo_color.a / 2.0, 0.01)
 		)
 	if material.emission_enabled and material.emission_texture == null:
 		var glow: Color = material.emission.srgb_to_linear() * material.emission_energy_multiplier

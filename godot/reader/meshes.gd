@@ -33,7 +33,9 @@ func add(mesh: Mesh, node: Node3D) -> int:
 			if not arrays.is_empty():
 				_pose(arrays, joints)
 				primitives.append(_primitive(arrays, materials[surface], place))
-		_known[key] = -1 if primitives.is_empty() else _file.push("meshes", {"primitives": primitives})
+		_known[key] = (
+			-1 if primitives.is_empty() else _file.push("meshes", {"primitives": primitives})
+		)
 	return _known[key]
 
 
@@ -87,7 +89,9 @@ func _projected(arrays: Array, material: BaseMaterial3D, place: Transform3D) -> 
 	for vertex: Vector3 in arrays[Mesh.ARRAY_VERTEX]:
 		var facing: Vector3 = place.basis * normals[uvs.size()] if normals else Vector3.UP
 		var at: Vector3 = place * vertex * material.uv1_scale + material.uv1_offset
-		var sides: Array[Vector2] = [Vector2(-at.z, -at.y), Vector2(at.x, at.z), Vector2(at.x, -at.y)]
+		var sides: Array[Vector2] = [
+			Vector2(-at.z, -at.y), Vector2(at.x, at.z), Vector2(at.x, -at.y)
+		]
 		uvs.append(sides[facing.abs().max_axis_index()])
 	return uvs
 

@@ -70,7 +70,9 @@ func _extras_of(node: Node) -> Dictionary:
 	if body.get("collision_layer") is int and body.get("use_collision") != false:
 		for layer: int in range(1, 33):
 			if body.get("collision_layer") & 1 << layer - 1:
-				var name: String = ProjectSettings.get_setting("layer_names/3d_physics/layer_%d" % layer, "")
+				var name: String = ProjectSettings.get_setting(
+					"layer_names/3d_physics/layer_%d" % layer, ""
+				)
 				extras["collision_layers"].append(name if name != "" else "layer %d" % layer)
 	return extras
 
@@ -156,6 +158,8 @@ func _note_animated(player: AnimationPlayer) -> void:
 	for track: int in animation.get_track_count():
 		var path: NodePath = animation.track_get_path(track)
 		var property: String = path.get_subname(0) if path.get_subname_count() > 0 else ""
-		var is_place := animation.track_get_type(track) in PLACE_TRACKS or property in PLACE_PROPERTIES
+		var is_place := (
+			animation.track_get_type(track) in PLACE_TRACKS or property in PLACE_PROPERTIES
+		)
 		if is_place and animation.track_get_key_count(track) > 1:
 			_animated[base.get_node_or_null(path)] = true

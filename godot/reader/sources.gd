@@ -49,7 +49,9 @@ static func _path_of(dependency: String) -> String:
 static func _is_unimported(path: String) -> bool:
 	if not FileAccess.file_exists(path + ".import"):
 		return not ResourceLoader.exists(path)
-	var data: bool = ProjectSettings.get_setting("application/config/use_hidden_project_data_directory")
+	var data: bool = ProjectSettings.get_setting(
+		"application/config/use_hidden_project_data_directory"
+	)
 	var name: String = "%s-%s.md5" % [path.get_file(), path.md5_text()]
 	var record := ConfigFile.new()
 	record.load(("res://.godot" if data else "res://godot").path_join("imported").path_join(name))

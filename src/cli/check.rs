@@ -7,7 +7,6 @@ use crate::Error;
 use crate::geometry::Bounds;
 use crate::level::rounded;
 use crate::scene::Kind;
-use crate::world::World;
 
 /// Load a scene and its assets, and list its warnings and objects
 #[derive(clap::Args)]

@@ -5,7 +5,6 @@ use super::{Outcome, output};
 use crate::export::{self, Holes, Options};
 use crate::progress::Progress;
 use crate::scene::{TEXEL, TOLERANCE, fields};
-use crate::world::World;
 use crate::{Error, files};
 
 /// Write a scene for an engine

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::{Outcome, output};
-use crate::world::{PlacedTrail, World};
+use crate::world::PlacedTrail;
 use crate::{Error, Track, Trail};
 
 /// List the prints of every trail, and the grooves of every track

@@ -5,7 +5,6 @@ use crate::files::Guard;
 use crate::progress::Progress;
 use crate::render::Renderer;
 use crate::snapshot::{self, Case, report};
-use crate::world::World;
 use crate::{Error, files};
 
 const LACKING: &str = "Some references lack facts about objects and the rails' hiding: --update adds those.";

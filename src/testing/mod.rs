@@ -1,5 +1,6 @@
 //! Helpers for the unit tests.
 
+mod game;
 mod gltf;
 
 use std::path::Path;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+pub use self::game::TestGame;
 pub use self::gltf::{TestGltf, png};
 use crate::import::Library;
 use crate::scene::{

@@ -15,12 +15,17 @@ const GROUP: StringName = &"stencilfoot_levels"
 const CARVED_GROUP: StringName = &"stencilfoot_carved_levels"
 const Marks := preload("marks.gd")
 const Media := preload("level/media.gd")
+const Styles := preload("lines/styles.gd")
 const Stages := preload("level/stages.gd")
 
 ## The sky and the light of the top of the level.
 @export var environment: Environment
 ## Its screen-space lines, if it has any.
 @export var lines: ShaderMaterial
+## The editor's styles, by their names. See [method set_style].
+@export var styles: Dictionary[String, Dictionary]
+## The name of the whole scene's.
+@export var style: String
 ## The most windows drawn in one frame. Further ones show their background.
 @export_range(0, 64) var most_views: int = 12
 ## Whether its soft prints and tracks are drawn by a [StencilfootGround].
@@ -36,6 +41,7 @@ var parts: Stages
 
 var _occluders: StencilfootOccluders
 var _views: StencilfootViews
+var _styles: Styles
 var _guest: StencilfootGuest
 var _hiding := StencilfootHiding.new()
 
@@ -62,7 +68,8 @@ func _ready() -> void:
 	_occluders = StencilfootOccluders.new(self)
 	_views = StencilfootViews.new(self)
 	_guest = StencilfootGuest.new(self)
-	for helper: Node in [rooms, _views, _guest]:
+	_styles = Styles.new(self)
+	for helper: Node in [rooms, _views, _guest, _styles]:
 		add_child(helper, false, INTERNAL_MODE_BACK)
 	parts.changed.connect(_on_stages_changed)
 
@@ -76,13 +83,19 @@ func _exit_tree() -> void:
 
 func _process(_delta: float) -> void:
 	var camera: Camera3D = get_viewport().get_camera_3d()
-	if camera == null or portals.is_empty():
-		return
-	var eye: Vector3 = camera.get_camera_transform().origin
-	for portal: StencilfootPortal in portals:
-		portal.judge(eye, _occluders)
-	_hiding.apply(portals)
-	_views.update(camera)
+	if camera != null and not portals.is_empty():
+		var eye: Vector3 = camera.get_camera_transform().origin
+		for portal: StencilfootPortal in portals:
+			portal.judge(eye, _occluders)
+		_hiding.apply(portals)
+		_views.update(camera)
+	_styles.update()
+
+
+## Outlines any node of the game, and all below it, in one of [member styles]. With
+## [code]""[/code] it has none of its own. Call it again after adding meshes to the node.
+func set_style(node: Node, style_name: String) -> void:
+	_styles.set_style(node, style_name)
 
 
 ## Makes a portal's contents the place that the game sees and collides with. With [code]null[/code]
@@ -91,6 +104,7 @@ func enter(portal: StencilfootPortal) -> void:
 	if portal != rooms.current:
 		rooms.make_current(portal)
 		_guest.show_sky()
+		_styles.renew()
 		entered.emit(portal)
 
 
@@ -121,5 +135,6 @@ func refresh_occluders() -> void:
 func _on_stages_changed() -> void:
 	Media.name_them(self)
 	refresh_occluders()
+	_styles.renew()
 	for portal: StencilfootPortal in portals:
 		portal.forget_hidden_nodes()

@@ -6,6 +6,8 @@ mod exports;
 mod files;
 mod kills;
 mod kit;
+#[cfg(unix)]
+mod levels;
 mod paths;
 mod portals;
 mod random;

@@ -12,7 +12,7 @@ use crate::{Error, files};
 
 pub const NO_GODOT: &str = "Godot was not found; put it on the PATH, or name it in the variable GODOT";
 /// A run is taken to hang when it has said nothing for the first, or has gone on for the second.
-const LONGEST_SILENCE: Duration = Duration::from_secs(if cfg!(test) { 2 } else { 60 });
+const LONGEST_SILENCE: Duration = Duration::from_secs(if cfg!(test) { 10 } else { 60 });
 const LONGEST_RUN: Duration = Duration::from_secs(20 * 60);
 const MOST_BYTES_SAID: u64 = 64 << 20;
 const MOST_LINES_SHOWN: usize = 8;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use glam::{DAffine3, DVec3};
 
-use super::tscn::{Properties, Tscn, color, number, numbers, transform, vector};
+use super::tscn::{Properties, Tscn, color, number, numbers, text, transform, vector};
 use crate::render::kernels::Sampling;
-use crate::scene::{Color, Kind, Light, Shading, Source, Style};
+use crate::scene::{Color, Light, Scene, Shading, Source, Style};
 use crate::world::{Viewpoint, World};
 
 const SHADOW_REACH: f64 = 80.0;
@@ -80,16 +80,34 @@ pub fn lines(file: &mut Tscn, style: Option<&Style>) -> Option<String> {
     Some(file.resource("ShaderMaterial", properties))
 }
 
+/// Every style of the scene, for its nodes and for the game's.
+pub fn styles(file: &mut Tscn, scene: &Scene) -> Option<(&'static str, String)> {
+    let entry = |(name, style): (&String, &Style)| {
+        let (start, end) = style.fade.unwrap_or_default();
+        let mut fields = Vec::from_iter(lines(file, Some(style)).map(|lines| ("lines", lines)));
+        if let Some(halo) = style.halo {
+            let behind_opacity = halo.behind_color.map_or(0.0, |_| style.opacity);
+            fields.extend([
+                ("halo", numbers("Vector4", [halo.width, halo.glow, start, end])),
+                ("color", color(halo.color, style.opacity)),
+                ("behind_color", color(halo.behind_color.unwrap_or(halo.color), behind_opacity)),
+            ]);
+        }
+        let fields = Vec::from_iter(fields.iter().map(|(key, value)| format!("{}: {value}", text(key))));
+        format!("{}: {{{}}}", text(name), fields.join(", "))
+    };
+    let entries = Vec::from_iter(scene.styles.iter().map(entry));
+    (!entries.is_empty()).then(|| ("styles", format!("Dictionary[String, Dictionary]({{{}}})", entries.join(", "))))
+}
+
 pub fn warnings(world: &World) -> BTreeSet<String> {
     let (mut warnings, mut drawn) = (BTreeSet::new(), BTreeSet::from_iter(&world.scene.style));
     for placed in world.nodes.iter().filter(|placed| placed.visible) {
         let (name, Some(style)) = (&placed.node.name, &placed.node.style) else { continue };
-        if matches!(placed.node.kind, Kind::Portal(_)) {
-            drawn.insert(style);
+        if placed.node.kind.cuts_ground() {
+            warnings.insert(format!("\"{name}\": in Godot, prints have the scene's style, so \"{style}\" is left out"));
         } else {
-            warnings.insert(format!(
-                "\"{name}\": Godot draws no style for a single node, so its style \"{style}\" is left out"
-            ));
+            drawn.insert(style);
         }
     }
     for placed in world.portals.iter().filter(|placed| placed.portal.blend > 0.0 && !drawn.is_empty()) {
@@ -101,7 +119,6 @@ pub fn warnings(world: &World) -> BTreeSet<String> {
         let losses = [
             (has(Source::Mask), "knows no objects, so `Mask` edges are found in depth"),
             (has(Source::Color), "keeps no albedo, so `Color` edges are found in the lit picture"),
-            (style.halo.is_some(), "does not draw its `halo`"),
             (style.soften > 0.0, "does not `soften` its lines"),
         ];
         warnings.extend(

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::addon::addon_files;
 use super::mark_set::HARD;
-use super::resources::{environment, lines, sun};
+use super::resources::{environment, lines, styles, sun};
 use super::stages;
 use super::tscn::{Properties, Tscn, color, number, numbers, text, texts, transform};
 use crate::export::options::Options;
@@ -78,6 +78,8 @@ pub fn tscn(world: &World, name: &str, options: Options, model: &str, marks: &st
     let ways = Ways::new(world, options);
     root.push(("is_live", ways.is_live().to_string()));
     root.extend(stages::property(world));
+    root.extend(styles(&mut file, scene));
+    root.extend(scene.style.as_ref().map(|name| ("style", text(name))));
     // Godot does not know which scripts a script needs, and would leave them out of a game's "selected scenes".
     let needed = Vec::from_iter(addon_files().iter().map(|(name, _)| file.addon(name)));
     root.push(("metadata/_addon", format!("[{}]", needed.join(", "))));

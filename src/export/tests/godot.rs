@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
-use super::{every_field, trodden};
+use super::trodden;
 use crate::Error;
 use crate::export::{Options, export};
 use crate::import::gltf::json::list;
@@ -73,13 +73,14 @@ fn it_needs_a_project_and_spares_a_scene_from_elsewhere() {
 
 #[test]
 fn what_godot_cannot_show_is_named() {
-    let warnings = export_into(project().path(), &every_field()).unwrap().concat();
-    assert!(warnings.contains("its style \"glow\" is left out"), "{warnings}");
+    let print = r#"styles: {"glow": ()}, nodes: [(name: "a", style: "glow", kind: Hole(prefab: "boot"))]"#;
+    let warnings = export_into(project().path(), &world_of(print)).unwrap().concat();
+    assert!(warnings.contains("\"glow\" is left out"), "{warnings}");
     let styled = crate::testing::world_of(
         r#"style: "s", styles: {"s": (edges: [(source: Mask), (source: Color)], soften: 1, halo: ())}"#,
     );
     let warnings = export_into(project().path(), &styled).unwrap().concat();
-    assert!(["`Mask`", "`Color`", "`halo`", "`soften`"].iter().all(|name| warnings.contains(name)), "{warnings}");
+    assert!(["`Mask`", "`Color`", "`soften`"].iter().all(|name| warnings.contains(name)), "{warnings}");
     assert_eq!(export_into(project().path(), &trodden(FLOOR, "")).unwrap(), [""; 0]);
 }
 

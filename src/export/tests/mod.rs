@@ -1,6 +1,9 @@
 mod closed;
 mod decals;
 mod godot;
+mod references;
+#[cfg(unix)]
+mod refresh;
 mod round_trip;
 mod soft;
 

@@ -5,5 +5,5 @@ mod freshness;
 mod terrain;
 
 pub(super) use self::copy::load;
-pub use self::copy::{GodotLevel, Tags, copy_name};
+pub use self::copy::{GodotLevel, copy_name};
 pub use self::freshness::{Freshness, checksum_of, project_of};

@@ -1,5 +1,6 @@
 mod edits;
 mod gaits;
+mod levels;
 mod reliefs;
 mod trodden;
 

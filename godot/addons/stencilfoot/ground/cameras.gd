@@ -28,14 +28,22 @@ func _exit_tree() -> void:
 
 func eyes_in(world: World3D) -> Array[Eye]:
 	var eyes: Array[Eye] = []
+	for viewport: Viewport in viewports_of(world):
+		eyes.append(Eye.new(viewport, viewport.get_camera_3d()))
+	return eyes
+
+
+## Those that draw it.
+func viewports_of(world: World3D) -> Array[Viewport]:
+	var found: Array[Viewport] = []
 	for number: int in range(_viewports.size() - 1, -1, -1):
 		if not is_instance_valid(_viewports[number]) or not _viewports[number].is_inside_tree():
 			_viewports.remove_at(number)
 	for viewport: Viewport in _viewports:
 		var camera: Camera3D = viewport.get_camera_3d()
 		if camera != null and _is_drawn(viewport) and viewport.find_world_3d() == world:
-			eyes.append(Eye.new(viewport, camera))
-	return eyes
+			found.append(viewport)
+	return found
 
 
 func _is_drawn(viewport: Viewport) -> bool:

@@ -44,7 +44,10 @@ static func name_of(material: Material) -> String:
 ## Whether it is a character, a pickup, or something else that takes all below it along.
 static func moves(node: Node) -> bool:
 	if node is Area3D:
-		return node.find_children("*", "StaticBody3D", true, false).is_empty() and _holds_no_level(node)
+		return (
+			node.find_children("*", "StaticBody3D", true, false).is_empty()
+			and _holds_no_level(node)
+		)
 	if node is PhysicsBody3D:
 		return node is not StaticBody3D or node is AnimatableBody3D
 	return node is SoftBody3D or node is PathFollow3D or node is Skeleton3D
@@ -64,7 +67,9 @@ static func _is_unseen_from_near(instance: GeometryInstance3D) -> bool:
 ## With no renderer, only the buffer has them.
 static func _places_in(many: MultiMesh) -> Array:
 	var floats: PackedFloat32Array = many.buffer
-	var stride := TRANSFORM_FLOATS + COLOR_FLOATS * (int(many.use_colors) + int(many.use_custom_data))
+	var stride := (
+		TRANSFORM_FLOATS + COLOR_FLOATS * (int(many.use_colors) + int(many.use_custom_data))
+	)
 	var count: int = floats.size() / stride
 	if many.visible_instance_count >= 0:
 		count = mini(count, many.visible_instance_count)

@@ -26,8 +26,12 @@ static func name_them(level: StencilfootLevel) -> void:
 		if node == null or node.has_meta(Probe.METADATA) or medium == "":
 			continue
 		if extras.has("surfaces") and extras["ground"]:
-			var drawers: Array = level.parts.drawers_of(own) if extras.has("level") else _meshes_of(own)
-			node.set_meta(Probe.METADATA, _by_material.bind(drawers, {}, extras["surfaces"], medium))
+			var drawers: Array = (
+				level.parts.drawers_of(own) if extras.has("level") else _meshes_of(own)
+			)
+			node.set_meta(
+				Probe.METADATA, _by_material.bind(drawers, {}, extras["surfaces"], medium)
+			)
 		else:
 			node.set_meta(Probe.METADATA, medium)
 
@@ -35,7 +39,9 @@ static func name_them(level: StencilfootLevel) -> void:
 ## A game's mesh is often the only one under the body that it collides by.
 static func _body_around(part: Node) -> Node:
 	var body := part.get_parent() as StaticBody3D if part != null else null
-	var is_alone: bool = body != null and body.find_children("*", "MeshInstance3D", true, false) == [part]
+	var is_alone: bool = (
+		body != null and body.find_children("*", "MeshInstance3D", true, false) == [part]
+	)
 	return body if is_alone else part
 
 
@@ -52,14 +58,18 @@ static func _by_material(
 	var found: String = otherwise
 	var nearest: float = INF
 	for node: Node3D in drawers.filter(is_instance_valid):
-		var drawn: Dictionary[Mesh, Array] = Drawn.meshes_of(node) if not known.has(node) else known[node]
+		var drawn: Dictionary[Mesh, Array] = (
+			Drawn.meshes_of(node) if not known.has(node) else known[node]
+		)
 		known[node] = drawn
 		for mesh: Mesh in drawn:
 			for place: Transform3D in drawn[mesh]:
 				var hit: Dictionary = _hit(mesh, node.global_transform * place, point)
 				if not hit.is_empty() and hit["distance"] < nearest:
 					nearest = hit["distance"]
-					var material: Material = Drawn.material_of(node, mesh, _surface_of(mesh, hit["face_index"]))
+					var material: Material = Drawn.material_of(
+						node, mesh, _surface_of(mesh, hit["face_index"])
+					)
 					found = surfaces.get(Drawn.name_of(material), otherwise)
 	return found
 

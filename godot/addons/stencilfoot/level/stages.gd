@@ -159,7 +159,9 @@ func _nearest(stage: String) -> Node:
 	above = _level.get_parent()
 	while above != null:
 		var found: Array[Node] = above.find_children("*", "", true, false).filter(is_it)
-		found.sort_custom(func(a: Node, b: Node) -> bool: return distance.call(a) < distance.call(b))
+		found.sort_custom(
+			func(a: Node, b: Node) -> bool: return distance.call(a) < distance.call(b)
+		)
 		if not found.is_empty():
 			return found[0]
 		above = above.get_parent()
@@ -188,4 +190,6 @@ func _follow_stage() -> void:
 
 func _on_node_added(node: Node) -> void:
 	for stage: String in _stand_ins:
-		_is_search_due = _is_search_due or (not _is_there(stage) and is_instance_of_scene(node, stage))
+		_is_search_due = (
+			_is_search_due or (not _is_there(stage) and is_instance_of_scene(node, stage))
+		)

@@ -76,10 +76,14 @@ func _build() -> void:
 	for stand_in: Node in _level.parts.stand_ins():
 		var blocked: Array = _blocked_by(stand_in, hidden)
 		for node: Node3D in _level.parts.drawers_of(stand_in) if not blocked.is_empty() else []:
-			var holds_it := func(above: Node) -> bool: return above == node or above.is_ancestor_of(node)
-			var is_blocked := func(portal: StencilfootPortal) -> bool: return not hidden[portal].any(holds_it)
+			var holds_it := func(above: Node) -> bool:
+				return above == node or above.is_ancestor_of(node)
+			var is_blocked := func(portal: StencilfootPortal) -> bool:
+				return not hidden[portal].any(holds_it)
 			if _level.is_shown_but_for_portals(node):
-				groups.get_or_add(blocked.filter(is_blocked), PackedVector3Array()).append_array(_faces_of(node))
+				groups.get_or_add(blocked.filter(is_blocked), PackedVector3Array()).append_array(
+					_faces_of(node)
+				)
 	for portal: StencilfootPortal in _level.portals:
 		var faces: PackedVector3Array = _in_level(portal) * StencilfootView.corners_of(portal)
 		groups.get_or_add(_blocked_by(portal.contents, hidden), PackedVector3Array()).append_array(

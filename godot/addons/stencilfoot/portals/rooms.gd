@@ -5,6 +5,9 @@ extends Node
 ##
 ## Nodes are not moved in the tree, so paths to them hold. Only the servers are told where they are.
 
+const Outlines := preload("../lines/outlines.gd")
+const Twin := preload("../lines/twin.gd")
+
 ## The room that is in the game's own world.
 var current: StencilfootPortal
 
@@ -86,7 +89,9 @@ func make_current(room: StencilfootPortal) -> void:
 func _sun() -> DirectionalLight3D:
 	if _level.has_node("Sun"):
 		return _level.get_node("Sun") as DirectionalLight3D
-	for light: DirectionalLight3D in get_viewport().find_children("*", "DirectionalLight3D", true, false):
+	for light: DirectionalLight3D in get_viewport().find_children(
+		"*", "DirectionalLight3D", true, false
+	):
 		if light.is_visible_in_tree() and light.get_parent() is not StencilfootRooms:
 			return light
 	return null
@@ -103,19 +108,13 @@ func _add_room(room: StencilfootPortal, environment: Environment, lines: Materia
 	if lines != null:
 		lines = lines.duplicate()
 		marks_of(room).lines = lines
-		var sheet := MeshInstance3D.new()
-		sheet.mesh = QuadMesh.new()
-		sheet.material_override = lines
-		sheet.custom_aabb = AABB(Vector3.ONE * -1e6, Vector3.ONE * 2e6)
-		sheet.ignore_occlusion_culling = true
-		sheet.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
-		sheet.gi_mode = GeometryInstance3D.GI_MODE_DISABLED
+		var sheet: MeshInstance3D = Outlines.sheet_of(lines)
 		add_child(sheet)
 		_sheets[room] = sheet
 
 
 func _house(node: Node, world: World3D) -> void:
-	if node is VisualInstance3D:
+	if node is VisualInstance3D and not node.has_meta(Twin.HOUSED):
 		var instance: RID = (node as VisualInstance3D).get_instance()
 		RenderingServer.instance_set_scenario(instance, world.scenario)
 	elif node is PhysicsBody3D:

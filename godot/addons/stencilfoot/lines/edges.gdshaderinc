@@ -1,0 +1,185 @@
+// Screen-space lines, as the editor finds them. The export fills in the kernels' weights.
+
+#include "on_marks.gdshaderinc"
+
+uniform sampler2D depth_map: hint_depth_texture, filter_nearest, repeat_disable;
+uniform sampler2D color_map: hint_screen_texture, filter_nearest, repeat_disable;
+#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
+uniform sampler2D normal_map: hint_normal_roughness_texture, filter_nearest, repeat_disable;
+#endif
+
+uniform int edge_count;
+// Each edge's source, how it combines its taps, their spacing in pixels, and whether it is shaped by a power.
+uniform vec4 edges[8];
+// The minimum and the scale, or the power.
+uniform vec2 shaping[8];
+// 5 by 5 for each edge, from the top left: the weights of the two gradients, and the tap's own.
+uniform vec3 taps[200];
+uniform vec3 color: source_color;
+uniform float opacity = 1.0;
+uniform vec4 paper: source_color;
+uniform vec2 fade;
+uniform float grain;
+uniform bool angle_hue;
+
+const int SUM_OF_DISTANCES = 1;
+const int CONVOLUTION = 2;
+const int ANGULAR = 3;
+const int DIFFERENCE = 4;
+
+// In view space, with a w of 0 where there is nothing.
+vec4 seen_at(vec2 uv, mat4 from_clip, float far) {
+	float depth = textureLod(depth_map, uv, 0.0).x;
+	vec4 seen = from_clip * vec4(uv * 2.0 - 1.0, mix(far, 1.0, depth), 1.0);
+	return vec4(seen.xyz / seen.w, depth > 0.0 ? 1.0 : 0.0);
+}
+
+// Greater for what is nearer, linear across a flat surface, and 0 where there is nothing.
+float nearness(vec2 uv, mat4 from_clip, float far) {
+	vec4 seen = seen_at(uv, from_clip, far);
+	bool is_orthographic = from_clip[2][3] == 0.0;
+	return seen.w * (is_orthographic ? 4096.0 + seen.z / abs(from_clip[1][1]) : -1.0 / seen.z);
+}
+
+// From the gentler side, so that a step beside the pixel does not tilt its plane.
+float slope(vec2 uv, vec2 along, float centre, mat4 from_clip, float far) {
+	float back = centre - nearness(uv - along, from_clip, far);
+	float ahead = nearness(uv + along, from_clip, far) - centre;
+	if (clamp(uv - along, 0.0, 1.0) != uv - along || clamp(uv + along, 0.0, 1.0) != uv + along) {
+		return back + ahead;
+	}
+	return back * ahead > 0.0 ? (abs(back) < abs(ahead) ? back : ahead) : 0.0;
+}
+
+float depth_step(float centre, float expected, float seen, bool is_orthographic) {
+	if (is_orthographic) {
+		return 1.2 * ((centre <= 0.0) != (seen <= 0.0) ? sign(seen - centre) : clamp(seen - expected, -1.0, 1.0));
+	}
+	return 1.2 * clamp((seen <= 0.0 ? -centre : seen - expected) / max(max(centre, seen), 1e-30), -1.0, 1.0);
+}
+
+vec3 normal_at(vec2 uv, vec2 pixel, mat4 from_clip, float far) {
+	vec4 here = seen_at(uv, from_clip, far);
+	if (here.w == 0.0) {
+		return vec3(0.0, 0.0, 1.0);
+	}
+#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
+	return normalize(textureLod(normal_map, uv, 0.0).xyz * 2.0 - 1.0);
+#else
+	// These renderers keep no normals, so they come from depth, and are those of the triangles.
+	vec3 sides[2];
+	for (int axis = 0; axis < 2; axis++) {
+		vec2 along = axis == 0 ? vec2(pixel.x, 0.0) : vec2(0.0, pixel.y);
+		vec3 back = here.xyz - seen_at(uv - along, from_clip, far).xyz;
+		vec3 ahead = seen_at(uv + along, from_clip, far).xyz - here.xyz;
+		sides[axis] = abs(back.z) < abs(ahead.z) ? back : ahead;
+	}
+	vec3 normal = normalize(cross(sides[0], sides[1]));
+	return dot(normal, here.xyz) > 0.0 ? -normal : normal;
+#endif
+}
+
+vec3 value_at(int source, vec2 uv, vec2 pixel, mat4 from_clip, float far) {
+	return source == FROM_NORMAL ? normal_at(uv, pixel, from_clip, far) : textureLod(color_map, uv, 0.0).rgb;
+}
+
+// The strength, and the gradient of the channel that changes most.
+vec3 respond(int edge, vec2 uv, vec2 pixel, mat4 from_clip, float far, Marked marked) {
+	int source = int(edges[edge].x);
+	int combine = int(edges[edge].y);
+	float depth = nearness(uv, from_clip, far);
+	vec3 centre = vec3(0.0);
+	vec2 tilt = vec2(0.0);
+	if (source == FROM_DEPTH) {
+		tilt.x = slope(uv, vec2(pixel.x, 0.0), depth, from_clip, far);
+		tilt.y = slope(uv, vec2(0.0, pixel.y), depth, from_clip, far);
+	} else {
+		centre = value_at(source, uv, pixel, from_clip, far);
+	}
+	vec3 on_centre = value_on_marks(marked, source, vec2(0.0));
+	vec3 gx = vec3(0.0);
+	vec3 gy = vec3(0.0);
+	vec3 convolved = vec3(0.0);
+	float distances = 0.0;
+	for (int index = 0; index < 25; index++) {
+		vec3 tap = taps[25 * edge + index];
+		if (tap != vec3(0.0)) {
+			vec2 offset = vec2(ivec2(index % 5, index / 5) - 2) * edges[edge].z;
+			vec2 at = clamp(uv + offset * pixel, abs(pixel) / 2.0, 1.0 - abs(pixel) / 2.0);
+			vec3 change = vec3(0.0);
+			if (source == FROM_DEPTH) {
+				float expected = depth + dot(tilt, round((at - uv) / pixel));
+				change.x = depth_step(depth, expected, nearness(at, from_clip, far), from_clip[2][3] == 0.0);
+			} else {
+				change = value_at(source, at, pixel, from_clip, far) - centre;
+			}
+			change += (value_on_marks(marked, source, offset) - on_centre) * marked.share;
+			gx += tap.x * change;
+			gy += tap.y * change;
+			convolved += tap.z * change;
+			distances += tap.z * length(change);
+		}
+	}
+	vec2 lengths = vec2(length(gx), length(gy));
+	float strength = length(lengths);
+	if (combine == SUM_OF_DISTANCES) {
+		strength = distances;
+	} else if (combine == CONVOLUTION) {
+		strength = length(convolved);
+	} else if (combine == ANGULAR) {
+		strength = strength < 0.02 ? 0.0 : clamp(1.0 - dot(centre.xy, lengths) / strength, 0.0, 1.0);
+	} else if (combine == DIFFERENCE) {
+		strength = distance(centre, (centre + convolved) / max(length(centre + convolved), 1e-6));
+	}
+	vec3 energy = gx * gx + gy * gy;
+	int channel = energy.x >= max(energy.y, energy.z) ? 0 : (energy.y >= energy.z ? 1 : 2);
+	return vec3(strength, gx[channel], gy[channel]);
+}
+
+float shaped(int edge, float response) {
+	if (edges[edge].w != 0.0) {
+		return response <= 1e-6 ? 0.0 : pow(min(response, 1.0), shaping[edge].x);
+	}
+	return clamp((response - shaping[edge].x) * shaping[edge].y, 0.0, 1.0);
+}
+
+float speckle(ivec2 cell) {
+	uint bits = uint(cell.x) * 2654435761u ^ uint(cell.y) * 2246822507u;
+	bits = (bits ^ bits >> 15u) * 739982445u;
+	return float((bits ^ bits >> 12u) * 695872825u >> 24u) / 255.0;
+}
+
+vec3 hue(vec2 gradient) {
+	float turns = atan(gradient.y, gradient.x + 1e-12) / TAU;
+	return pow(clamp(abs(fract(turns + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0), vec3(2.2));
+}
+
+// Premultiplied. Paper lies only where `papered` is 1.
+vec4 lines_at(vec2 uv, vec2 size, mat4 from_clip, mat4 from_view, float far, float papered) {
+	vec2 pixel = 1.0 / size;
+	vec3 best = vec3(0.0);
+	float reach = 1.0;
+	Marked marked = marked_at(depth_map, uv, size, from_clip, from_view);
+	for (int edge = 0; edge < edge_count; edge++) {
+		vec3 response = respond(edge, uv, pixel, from_clip, far, marked);
+		response.x = shaped(edge, response.x);
+		best = response.x > best.x ? response : best;
+		reach = max(reach, edges[edge].z);
+	}
+	float coverage = best.x * opacity;
+	if (fade.y > 0.0) {
+		// A line fades with the surface in front, on both its sides.
+		float nearest = 1e15;
+		for (int corner = 0; corner < 4; corner++) {
+			vec2 offset = vec2(ivec2(corner % 2, corner / 2) * 2 - 1) * reach * pixel;
+			vec4 seen = seen_at(uv + offset, from_clip, far);
+			nearest = min(nearest, seen.w > 0.0 ? -seen.z : 1e15);
+		}
+		coverage *= 1.0 - smoothstep(fade.x, fade.y + 1e-4, nearest);
+	}
+	ivec2 cell = ivec2(uv * size);
+	coverage *= 1.0 - grain * smoothstep(0.25, 0.75, 0.6 * speckle(cell) + 0.4 * speckle(cell / 3));
+	vec3 washed = pow(mix(pow(paper.rgb, vec3(1.0 / 2.2)), pow(color, vec3(1.0 / 2.2)), marked.wash * opacity), vec3(2.2));
+	vec3 paint = (angle_hue ? hue(best.yz) : color) * coverage + washed * paper.a * papered * (1.0 - coverage);
+	return vec4(paint, coverage + paper.a * papered * (1.0 - coverage));
+}

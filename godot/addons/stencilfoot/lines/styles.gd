@@ -1,0 +1,178 @@
+extends Node
+## Knows which nodes have a style of their own, and has each camera outline them. With none, it
+## does nothing.
+
+const Cameras := preload("../ground/cameras.gd")
+const Outlines := preload("outlines.gd")
+const Palette := preload("palette.gd")
+const Twin := preload("twin.gd")
+## Past this many, the whole picture is searched, which is quicker than finding where they are.
+const MOST_BOXES: int = 64
+const EVERYWHERE := AABB(Vector3.ONE * -1e7, Vector3.ONE * 2e7)
+
+
+## A node with a style. All that is below it shares one outline.
+class Bearer:
+	var style: int
+	## False where the style is that of its whole room, which draws the lines.
+	var has_lines: bool
+	var room: StencilfootPortal
+	var twins: Array = []
+	var is_stale: bool = true
+
+
+var _level: StencilfootLevel
+var _palette: Palette
+## By the ids of their nodes, since the game may free those at any time.
+var _bearers: Dictionary[int, Bearer] = {}
+var _worlds: Dictionary[StencilfootPortal, World3D] = {}
+var _outlines: Dictionary[int, Outlines] = {}
+var _cameras: Cameras
+
+
+func _init(level: StencilfootLevel) -> void:
+	_level = level
+	_palette = Palette.new(level.styles)
+	if not level.styles.is_empty():
+		_take_the_editors(level.geometry.root, level.style)
+
+
+func _exit_tree() -> void:
+	for outlines: Variant in _outlines.values():
+		if is_instance_valid(outlines):
+			outlines.rest()
+			outlines.queue_free()
+	_outlines = {}
+	for bearer: Bearer in _bearers.values():
+		_drop_twins(bearer)
+
+
+func set_style(node: Node, style: String) -> void:
+	if style != "" and not _palette.names.has(style):
+		push_warning(
+			"Stencilfoot: there is no style %s. The level has %s." % [style, _palette.names]
+		)
+		return
+	for stand_in: Node in _level.parts.stand_ins():
+		node = stand_in if _level.parts.node_of(stand_in) == node else node
+	var above: Node = node
+	while above != null:
+		if _bearers.has(above.get_instance_id()):
+			_drop_twins(_bearers[above.get_instance_id()])
+		above = above.get_parent()
+	_bearers.erase(node.get_instance_id())
+	if style != "":
+		_add(node, style, true)
+
+
+## After the nodes that they stand for may have changed.
+func renew() -> void:
+	for bearer: Bearer in _bearers.values():
+		_drop_twins(bearer)
+
+
+## Once the windows' cameras are in place.
+func update() -> void:
+	for id: int in _outlines.keys():
+		if is_instance_valid(_outlines[id]):
+			_outlines[id].rest()
+		else:
+			_outlines.erase(id)
+	var rooms: Dictionary[StencilfootPortal, Array] = {}
+	for id: int in _bearers.keys():
+		if not is_instance_id_valid(id):
+			_bearers.erase(id)
+		elif (instance_from_id(id) as Node).is_inside_tree():
+			if _bearers[id].is_stale:
+				_make_twins(instance_from_id(id), _bearers[id])
+			rooms.get_or_add(_bearers[id].room, []).append(_bearers[id])
+	for room: StencilfootPortal in rooms:
+		_outline(room, rooms[room])
+
+
+func _add(node: Node, style: String, has_lines: bool) -> void:
+	var bearer := Bearer.new()
+	bearer.style = _palette.names.find(style)
+	bearer.has_lines = has_lines
+	_bearers[node.get_instance_id()] = bearer
+
+
+## A room's style gives its halo to each object that is not ground.
+func _take_the_editors(node: Node, of_room: String) -> void:
+	var extras: Dictionary = StencilfootGeometry.extras_of(node)
+	var own: String = extras["style"] if extras.get("style") is String else ""
+	if extras.get("kind") == "Portal":
+		of_room = own if own != "" else _level.style
+	elif own != "":
+		_add(node, own, true)
+		of_room = ""
+	elif extras.get("ground") == false and _level.styles.get(of_room, {}).has("halo"):
+		_add(node, of_room, false)
+	for child: Node in node.get_children():
+		_take_the_editors(child, of_room)
+
+
+func _drop_twins(bearer: Bearer) -> void:
+	for twin: Variant in bearer.twins:
+		if is_instance_valid(twin):
+			twin.visible = false
+			twin.queue_free()
+	bearer.twins = []
+	bearer.is_stale = true
+
+
+func _make_twins(node: Node, bearer: Bearer) -> void:
+	var is_exported: bool = _level.geometry.root.is_ancestor_of(node)
+	bearer.room = _level.rooms.room_of(node) if is_exported else _level.rooms.current
+	bearer.is_stale = false
+	var world: World3D = _worlds.get_or_add(bearer.room, World3D.new())
+	var material: ShaderMaterial = Twin.plain_material(_palette.next_number(bearer.style))
+	for drawer: Node3D in _drawers_under(node):
+		var twin := Twin.new(drawer, world, material)
+		if twin.get_child_count() == 0:
+			twin.free()
+			continue
+		drawer.add_child(twin, false, INTERNAL_MODE_BACK)
+		bearer.twins.append(twin)
+
+
+func _drawers_under(node: Node) -> Array[Node3D]:
+	var drawers: Array[Node3D] = []
+	var extras: Dictionary = StencilfootGeometry.extras_of(node)
+	if (
+		extras.has("decals")
+		or extras.get("kind") in ["Portal", "Trail", "Hole"]
+		or node is Viewport
+	):
+		return drawers
+	drawers.append_array(_level.parts.drawers_of(node) if extras.has("level") else [])
+	if node is Node3D:
+		drawers.append(node)
+	for child: Node in node.get_children():
+		if not _bearers.has(child.get_instance_id()):
+			drawers.append_array(_drawers_under(child))
+	return drawers
+
+
+func _outline(room: StencilfootPortal, bearers: Array) -> void:
+	var of_room: ShaderMaterial = room.lines if room != null else _level.lines
+	var boxes: Array[AABB] = []
+	var styles: Dictionary[int, bool] = {}
+	for bearer: Bearer in bearers:
+		var draws: bool = of_room != null or _palette.lines_of(bearer.style) != null
+		styles[bearer.style] = styles.get(bearer.style, false) or (bearer.has_lines and draws)
+		for twin: Variant in bearer.twins if boxes.size() <= MOST_BOXES else []:
+			if is_instance_valid(twin) and twin.is_visible_in_tree():
+				boxes.append(twin.get_global_transform_interpolated() * twin.box)
+	if boxes.size() > MOST_BOXES:
+		boxes = [EVERYWHERE]
+	if _cameras == null:
+		_cameras = Cameras.new()
+		add_child(_cameras)
+	for viewport: Viewport in _cameras.viewports_of(_level.rooms.world_of(room)):
+		if not _outlines.has(viewport.get_instance_id()):
+			_outlines[viewport.get_instance_id()] = Outlines.new(_palette)
+			viewport.add_child(_outlines[viewport.get_instance_id()], false, INTERNAL_MODE_BACK)
+		_outlines[viewport.get_instance_id()].aim(
+			_worlds[room], boxes, styles, Palette.edge_reach(of_room)
+		)
