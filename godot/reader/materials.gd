@@ -96,7 +96,10 @@ func _texture(material: BaseMaterial3D) -> Dictionary:
 func _image_of(texture: Texture2D) -> int:
 	if not _images.has(texture):
 		var has_image: bool = texture != null and texture is not ViewportTexture
-		var image: Image = texture.get_image() if has_image else null
+		# With no renderer, a gradient that is in use has lost its picture.
+		var is_gradient: bool = texture is GradientTexture1D or texture is GradientTexture2D
+		var source: Texture2D = texture.duplicate() if is_gradient else texture
+		var image: Image = source.get_image() if has_image else null
 		_images[texture] = _add_image(image.duplicate()) if image != null else -1
 	return _images[texture]
 

@@ -32,6 +32,9 @@ func test_only_a_light_that_shines_here_turns_the_sun_off() -> void:
 	hidden.visible = true
 	await frames(2)
 	expect(not sun.visible, "until it is shown")
+	hidden.light_energy = 0.0
+	await frames(2)
+	expect(not sun.visible, "and the sun does not rise when the game dims its own")
 	hidden.visible = false
 	level.enter(level.get_node("door"))
 	await frames(2)

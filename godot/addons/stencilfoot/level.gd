@@ -135,6 +135,7 @@ func refresh_occluders() -> void:
 func _on_stages_changed() -> void:
 	Media.name_them(self)
 	refresh_occluders()
+	rooms.find_sun()
 	_styles.renew()
 	for portal: StencilfootPortal in portals:
 		portal.forget_hidden_nodes()

@@ -91,11 +91,11 @@ fn hidden_ground_is_named_where_it_is_why_a_path_has_no_marks() {
     let anchors = "anchors: [(position: (0, 0, 0)), (position: (2, 0, 0))]";
     let world = world_of(&format!(
         r#"nodes: [(name: "deck", visible: false, kind: Object(shape: Plane(size: (9, 9)), ground: true)),
-            (name: "a", kind: Trail({anchors})), (name: "b", kind: Track({anchors})),
-            (name: "c", position: (50, 0, 0), kind: Trail({anchors}))]"#
+            (name: "a", kind: Trail({anchors})), (name: "b", position: (50, 0, 0), kind: Trail({anchors})),
+            (name: "c", kind: Track({anchors}))]"#
     ));
     let names_it = Vec::from_iter(problems(&world).iter().map(|problem| problem.contains("\"deck\", is hidden")));
-    assert_eq!(names_it, [true, true, false]);
+    assert_eq!(names_it, [true, false, true]);
 }
 
 #[test]

@@ -41,7 +41,7 @@ func _exit_tree() -> void:
 	get_tree().node_removed.disconnect(_on_node_removed)
 
 
-## The game may show, hide or dim its lights at any time, and no signal tells of all that.
+## The game may show, hide or move its lights at any time, and no signal tells of all that.
 func _process(_delta: float) -> void:
 	review()
 
@@ -115,15 +115,15 @@ func _shines_here(light: DirectionalLight3D) -> bool:
 		if holder.rooms.room_of(light) != holder.rooms.current:
 			return false
 	var lights_ground: bool = light.sky_mode != DirectionalLight3D.SKY_MODE_SKY_ONLY
-	var is_on: bool = light.light_energy > 0.0 and not light.editor_only
-	return lights_ground and is_on and light.is_visible_in_tree()
+	# One that is dimmed to nothing still counts: that is the game's night.
+	return lights_ground and not light.editor_only and light.is_visible_in_tree()
 
 
 ## Of two levels, the first lights both.
 func _is_the_games(node: Node) -> bool:
 	if not (node is DirectionalLight3D or node is WorldEnvironment or node is Camera3D):
 		return false
-	if node == _sun or node == _sky or node.get_parent() is StencilfootRooms:
+	if node == _sun or node == _sky:
 		return false
 	if node.get_viewport() != get_viewport():
 		return false

@@ -16,8 +16,9 @@ var _ground: StencilfootGround
 var _portal_of_holder: Dictionary[Node, StencilfootPortal] = {}
 var _worlds: Dictionary[StencilfootPortal, World3D] = {}
 var _sheets: Dictionary[StencilfootPortal, MeshInstance3D] = {}
-## Each room's own, for while it is not the game's world.
-var _suns: Dictionary[StencilfootPortal, Node] = {}
+var _sun: DirectionalLight3D
+## An instance of its light in each room's own world.
+var _suns: Array[RID] = []
 
 
 func _init(level: StencilfootLevel) -> void:
@@ -37,6 +38,7 @@ func _ready() -> void:
 	_add_room(null, _level.environment, _level.lines)
 	for portal: StencilfootPortal in _level.portals:
 		_add_room(portal, portal.environment, portal.lines)
+	find_sun()
 	make_current(null)
 	for portal: StencilfootPortal in _level.portals:
 		portal.contents.visible = portal.visible
@@ -49,6 +51,17 @@ func _exit_tree() -> void:
 	for room: StencilfootPortal in _worlds:
 		_ground.put_in(marks_of(room), _ground.probe.world if room == null else null)
 	_ground.current = marks_of(null)
+
+
+func _process(_delta: float) -> void:
+	for instance: RID in _suns if is_instance_valid(_sun) and _sun.is_inside_tree() else []:
+		RenderingServer.instance_set_transform(instance, _sun.global_transform)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		for instance: RID in _suns:
+			RenderingServer.free_rid(instance)
 
 
 func world_of(room: StencilfootPortal) -> World3D:
@@ -81,30 +94,24 @@ func make_current(room: StencilfootPortal) -> void:
 	_ground.current = marks_of(room)
 	for own: StencilfootPortal in _sheets:
 		_house(_sheets[own], world_of(own))
-	for own: StencilfootPortal in _suns:
-		_house(_suns[own], _worlds[own])
 
 
-## The level's, or the game's where it has none.
-func _sun() -> DirectionalLight3D:
-	if _level.has_node("Sun"):
-		return _level.get_node("Sun") as DirectionalLight3D
-	for light: DirectionalLight3D in get_viewport().find_children(
-		"*", "DirectionalLight3D", true, false
-	):
-		if light.is_visible_in_tree() and light.get_parent() is not StencilfootRooms:
-			return light
-	return null
+## Lights the rooms by the level's sun, or by the game's where it has none.
+func find_sun() -> void:
+	_sun = _level.get_node_or_null("Sun") as DirectionalLight3D
+	if _sun == null and not _suns.is_empty():
+		for light: Node3D in get_viewport().find_children("*", "DirectionalLight3D", true, false):
+			_sun = light if _sun == null and light.is_visible_in_tree() else _sun
+	for instance: RID in _suns if _sun != null else []:
+		RenderingServer.instance_set_base(instance, _sun.get_base())
+		RenderingServer.instance_set_transform(instance, _sun.global_transform)
 
 
 func _add_room(room: StencilfootPortal, environment: Environment, lines: Material) -> void:
 	_worlds[room] = World3D.new()
 	_worlds[room].environment = environment
-	var sun: DirectionalLight3D = _sun() if not _level.portals.is_empty() else null
-	if sun != null:
-		_suns[room] = sun.duplicate(0)
-		add_child(_suns[room])
-		(_suns[room] as Node3D).global_transform = sun.global_transform
+	if not _level.portals.is_empty():
+		_suns.append(RenderingServer.instance_create2(RID(), _worlds[room].scenario))
 	if lines != null:
 		lines = lines.duplicate()
 		marks_of(room).lines = lines
