@@ -34,7 +34,6 @@ func _ready() -> void:
 	floor_max_angle = deg_to_rad(60.0)
 	floor_snap_length = 0.3
 	_start = global_transform
-	_follow_portals.call_deferred()
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -64,16 +63,3 @@ func _physics_process(delta: float) -> void:
 
 func _held(key: Key) -> float:
 	return float(Input.is_physical_key_pressed(key))
-
-
-func _follow_portals() -> void:
-	for portal: StencilfootPortal in level.portals:
-		if portal.link == null:
-			portal.body_crossed.connect(_on_crossed.bind(portal))
-
-
-func _on_crossed(body: Node3D, is_from_front: bool, portal: StencilfootPortal) -> void:
-	if body == self and is_from_front:
-		level.enter(portal)
-	elif body == self and level.rooms.current == portal:
-		level.enter(portal.room())

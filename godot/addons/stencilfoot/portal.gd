@@ -1,3 +1,4 @@
+@tool
 class_name StencilfootPortal
 extends Node3D
 ## A doorway into its own contents or out of another portal, which hides things while the camera
@@ -5,10 +6,12 @@ extends Node3D
 
 ## [member state] has changed.
 signal state_changed(state: String)
-## A body has gone through the opening. With a [member link], one that came from the front is
-## already at the other end.
+## A body has gone through the opening. One that came from the front is already at the other
+## end of the [member link], or among the contents.
 signal body_crossed(body: Node3D, is_from_front: bool)
 
+const Gate := preload("portals/gate.gd")
+const Sketch := preload("portals/sketch.gd")
 ## The camera is not on its front side.
 const BEHIND: String = "behind"
 ## The camera is beyond [member max_distance].
@@ -19,10 +22,6 @@ const BLOCKED: String = "blocked"
 const CLEAR: String = "clear"
 ## Casts stop this far short of it, so that the wall which holds it does not block it.
 const CLEARANCE: float = 0.001
-## Bodies are watched this far to each side.
-const WATCHED: float = 1.5
-## A body's origin is often at its feet, a little below the opening.
-const STEP: float = 0.5
 ## How many places around the camera [member blend] asks, on a spiral that covers a disc evenly.
 const PLACES: int = 128
 const GOLDEN_ANGLE: float = PI * (3.0 - sqrt(5.0))
@@ -45,10 +44,15 @@ const GOLDEN_ANGLE: float = PI * (3.0 - sqrt(5.0))
 @export var link: StencilfootPortal
 ## How many links deep one sees.
 @export var recursion: int = 5
-## Whether a [CharacterBody3D] that walks in comes out of [member link].
+## Whether characters and rigid bodies go through: out of [member link], or into its contents.
 @export var carries_bodies: bool = true
+## Whether a character that comes out tilted turns upright. If not, its
+## [member CharacterBody3D.up_direction] turns with it.
+@export var rights_bodies: bool = true
 ## What shows where the view through it ends.
 @export var background: Color
+## Whether its contents keep their sky under the game's own environment.
+@export var has_background: bool = false
 ## The sky and the light of its contents.
 @export var environment: Environment
 ## The screen-space lines of its contents.
@@ -61,40 +65,33 @@ var state: String = BEHIND
 var opacity: float = 1.0
 ## The imported node that holds its contents.
 var contents: Node3D
+var way_in: Gate
+var way_back: Gate
 
 var _level: StencilfootLevel
-var _area: Area3D
+var _has_floor: bool = false
 ## All that [member state] and [member opacity] were last found from.
 var _last_question: Array = []
 var _hidden_nodes: Array = []
-var _last_places: Dictionary[Node3D, Vector3] = {}
 
 
-func _physics_process(_delta: float) -> void:
-	var places: Dictionary[Node3D, Vector3] = {}
-	if _area != null and is_shown() and _level.rooms.current in [room(), self]:
-		for body: Node3D in _area.get_overlapping_bodies():
-			var now: Vector3 = to_local(body.global_position)
-			var before: Vector3 = _last_places.get(body, now)
-			if (before.z > 0.0) != (now.z > 0.0) and _is_in_opening(before, now):
-				_cross(body, before.z > 0.0)
-			else:
-				places[body] = now
-	_last_places = places
+func _ready() -> void:
+	if Engine.is_editor_hint():
+		add_child(Sketch.new(), false, INTERNAL_MODE_BACK)
 
 
 ## Called by its level.
 func attach(level: StencilfootLevel) -> void:
 	_level = level
 	contents = level.find_named(editor_name)
-	process_physics_priority = StencilfootLevel.LATE
-	var box := BoxShape3D.new()
-	box.size = Vector3(size.x, size.y, 2.0 * WATCHED)
-	_area = Area3D.new()
-	_area.collision_layer = 0
-	_area.collision_mask = 0xFFFFFFFF
-	_area.shape_owner_add_shape(_area.create_shape_owner(_area), box)
-	add_child(_area, false, INTERNAL_MODE_BACK)
+	way_in = Gate.new(self, false)
+	way_back = Gate.new(self, true)
+	_has_floor = not contents.find_children("*", "StaticBody3D", true, false).is_empty()
+
+
+## Whether bodies go through. None goes into contents that have nothing to stand on.
+func leads_on() -> bool:
+	return carries_bodies and (link != null or _has_floor)
 
 
 ## The portal whose contents it stands in, if any.
@@ -131,8 +128,7 @@ func forget_hidden_nodes() -> void:
 
 ## Carries what is in front of it to behind [member link].
 func transform_to_link() -> Transform3D:
-	var half_turn := Transform3D(Basis(Vector3.UP, PI))
-	return link.global_transform * half_turn * global_transform.affine_inverse()
+	return link.global_transform * Gate.HALF_TURN * global_transform.affine_inverse()
 
 
 ## Called by its level, each frame.
@@ -177,20 +173,3 @@ func _state_from(eye: Vector3, blockers: StencilfootOccluders) -> String:
 	if is_swept and blockers.blocks(self, eye, eye * least / eye.z, cast_radius):
 		return BLOCKED
 	return CLEAR
-
-
-func _is_in_opening(before: Vector3, now: Vector3) -> bool:
-	var crossing: Vector3 = before.lerp(now, before.z / (before.z - now.z))
-	var is_a_step: bool = before.distance_to(now) < 2.0 * WATCHED
-	return is_a_step and absf(crossing.x) < size.x / 2.0 and absf(crossing.y) < size.y / 2.0 + STEP
-
-
-func _cross(body: Node3D, is_from_front: bool) -> void:
-	var character := body as CharacterBody3D
-	if is_from_front and link != null and carries_bodies and character != null:
-		var carried: Transform3D = transform_to_link()
-		character.global_transform = carried * character.global_transform
-		character.velocity = carried.basis * character.velocity
-		character.reset_physics_interpolation()
-		_level.enter(link.room())
-	body_crossed.emit(body, is_from_front)

@@ -50,6 +50,7 @@ fn portal(file: &mut Tscn, world: &World, placed: &PlacedPortal, link: Option<&S
         ("background", color(behind.unwrap_or(scene.light.sky_color), 1.0)),
         ("environment", environment(file, &world.light, behind)),
     ]);
+    properties.extend((behind != scene.background).then(|| ("has_background", "true".to_owned())));
     properties.extend(portal.max_distance.map(|distance| ("max_distance", number(distance))));
     properties.extend(link.map(|name| ("link", format!("NodePath({})", text(&format!("../{name}"))))));
     let style = world.nodes[placed.node].style.and_then(|place| scene.styles.values().nth(place));

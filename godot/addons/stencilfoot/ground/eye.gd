@@ -2,6 +2,7 @@
 extends RefCounted
 ## What a camera needs of the ground. relief.gdshaderinc asks the same of each pixel.
 
+const Seen := preload("../level/seen.gd")
 ## It sees this far past its picture, in metres and for each metre, so that a plan lasts a while.
 const MARGIN: float = 0.15
 const WIDENING: float = 0.07
@@ -30,8 +31,8 @@ var _pixel: float
 func _init(viewport: Viewport, camera: Camera3D) -> void:
 	var projection: Projection = camera.get_camera_projection()
 	var size: Vector2 = viewport.get("size")
-	_transform = camera.get_camera_transform()
-	var planes: Array[Plane] = camera.get_frustum().slice(2)
+	_transform = Seen.transform_of(camera)
+	var planes: Array[Plane] = Seen.frustum_of(camera).slice(2)
 	for side: int in 4:
 		_sides.w[side] = -planes[side].d
 		for axis: int in 3:

@@ -24,6 +24,16 @@ static func meshes_of(node: Node) -> Dictionary[Mesh, Array]:
 	return found
 
 
+static func multimesh_of(mesh: Mesh, places: Array) -> MultiMesh:
+	var many := MultiMesh.new()
+	many.transform_format = MultiMesh.TRANSFORM_3D
+	many.mesh = mesh
+	many.instance_count = places.size()
+	for index: int in places.size():
+		many.set_instance_transform(index, places[index])
+	return many
+
+
 static func material_of(node: Node, mesh: Mesh, surface: int) -> Material:
 	if node is MeshInstance3D:
 		return (node as MeshInstance3D).get_active_material(surface)

@@ -99,6 +99,15 @@ func review() -> void:
 		show_sky()
 
 
+## Whether any sun does.
+func casts_shadows() -> bool:
+	for node: Variant in _others + [_sun]:
+		if is_instance_valid(node) and node is DirectionalLight3D and node.shadow_enabled:
+			if node.is_visible_in_tree():
+				return true
+	return false
+
+
 ## That of the room that the game is in, unless the game has its own.
 func show_sky() -> void:
 	if is_instance_valid(_sky):

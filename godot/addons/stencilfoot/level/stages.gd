@@ -68,6 +68,10 @@ func search() -> void:
 		changed.emit()
 
 
+func roots() -> Array:
+	return _roots.values().filter(is_instance_valid)
+
+
 func has_root(node: Node) -> bool:
 	return _roots.values().has(node)
 

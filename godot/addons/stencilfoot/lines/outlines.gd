@@ -3,6 +3,7 @@ extends Node
 ## the part of the picture that they cover.
 
 const Palette := preload("palette.gd")
+const Seen := preload("../level/seen.gd")
 const ROWS: Shader = preload("rows.gdshader")
 const HALO: Shader = preload("halo.gdshader")
 const OWN_LINES: Shader = preload("own_lines.gdshader")
@@ -118,7 +119,7 @@ func _lines_of(style: int) -> MeshInstance3D:
 
 func _show(sheet: MeshInstance3D, camera: Camera3D, rect: Rect2) -> ShaderMaterial:
 	var material := sheet.material_override as ShaderMaterial
-	var eye: Transform3D = camera.get_camera_transform()
+	var eye: Transform3D = Seen.transform_of(camera)
 	material.set_shader_parameter(
 		"rect", Vector4(rect.position.x, rect.position.y, rect.size.x, rect.size.y)
 	)
@@ -131,7 +132,7 @@ func _show(sheet: MeshInstance3D, camera: Camera3D, rect: Rect2) -> ShaderMateri
 ## In pixels.
 func _covered(camera: Camera3D, boxes: Array[AABB], size: Vector2) -> Rect2:
 	var to_clip := (
-		camera.get_camera_projection() * Projection(camera.get_camera_transform().affine_inverse())
+		camera.get_camera_projection() * Projection(Seen.transform_of(camera).affine_inverse())
 	)
 	var least := Vector2.INF
 	var most := -Vector2.INF
@@ -170,7 +171,7 @@ func _look_like(camera: Camera3D, rect: Rect2) -> void:
 		return Vector2(seen.x, seen.y) / seen.w
 	var height: float = on_near_plane.call(rect.position).y - on_near_plane.call(rect.end).y
 	var centre: Vector2 = on_near_plane.call(rect.get_center())
-	_camera.global_transform = camera.get_camera_transform()
+	_camera.global_transform = Seen.transform_of(camera)
 	if camera.projection == Camera3D.PROJECTION_ORTHOGONAL:
 		_camera.set_orthogonal(height, camera.near, camera.far)
 		_camera.translate_object_local(Vector3(centre.x, centre.y, 0.0))

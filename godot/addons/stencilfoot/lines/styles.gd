@@ -2,7 +2,6 @@ extends Node
 ## Knows which nodes have a style of their own, and has each camera outline them. With none, it
 ## does nothing.
 
-const Cameras := preload("../ground/cameras.gd")
 const Outlines := preload("outlines.gd")
 const Palette := preload("palette.gd")
 const Twin := preload("twin.gd")
@@ -27,7 +26,6 @@ var _palette: Palette
 var _bearers: Dictionary[int, Bearer] = {}
 var _worlds: Dictionary[StencilfootPortal, World3D] = {}
 var _outlines: Dictionary[int, Outlines] = {}
-var _cameras: Cameras
 
 
 func _init(level: StencilfootLevel) -> void:
@@ -122,8 +120,7 @@ func _drop_twins(bearer: Bearer) -> void:
 
 
 func _make_twins(node: Node, bearer: Bearer) -> void:
-	var is_exported: bool = _level.geometry.root.is_ancestor_of(node)
-	bearer.room = _level.rooms.room_of(node) if is_exported else _level.rooms.current
+	bearer.room = _level.rooms.room_of(node) if _level.holds(node) else _level.rooms.current
 	bearer.is_stale = false
 	var world: World3D = _worlds.get_or_add(bearer.room, World3D.new())
 	var material: ShaderMaterial = Twin.plain_material(_palette.next_number(bearer.style))
@@ -166,10 +163,7 @@ func _outline(room: StencilfootPortal, bearers: Array) -> void:
 				boxes.append(twin.get_global_transform_interpolated() * twin.box)
 	if boxes.size() > MOST_BOXES:
 		boxes = [EVERYWHERE]
-	if _cameras == null:
-		_cameras = Cameras.new()
-		add_child(_cameras)
-	for viewport: Viewport in _cameras.viewports_of(_level.rooms.world_of(room)):
+	for viewport: Viewport in _level.cameras.viewports_of(_level.rooms.world_of(room)):
 		if not _outlines.has(viewport.get_instance_id()):
 			_outlines[viewport.get_instance_id()] = Outlines.new(_palette)
 			viewport.add_child(_outlines[viewport.get_instance_id()], false, INTERNAL_MODE_BACK)

@@ -41,12 +41,7 @@ func _house(instance: GeometryInstance3D) -> void:
 func _instance_of(node: Node3D, mesh: Mesh, places: Array) -> GeometryInstance3D:
 	if places.size() > 1:
 		var many := MultiMeshInstance3D.new()
-		many.multimesh = MultiMesh.new()
-		many.multimesh.transform_format = MultiMesh.TRANSFORM_3D
-		many.multimesh.mesh = mesh
-		many.multimesh.instance_count = places.size()
-		for index: int in places.size():
-			many.multimesh.set_instance_transform(index, places[index])
+		many.multimesh = Drawn.multimesh_of(mesh, places)
 		return many
 	var one := MeshInstance3D.new()
 	one.mesh = mesh

@@ -6,6 +6,7 @@ extends Node
 ## Nodes are not moved in the tree, so paths to them hold. Only the servers are told where they are.
 
 const Outlines := preload("../lines/outlines.gd")
+const Stages := preload("far_stages.gd")
 const Twin := preload("../lines/twin.gd")
 
 ## The room that is in the game's own world.
@@ -16,6 +17,7 @@ var _ground: StencilfootGround
 var _portal_of_holder: Dictionary[Node, StencilfootPortal] = {}
 var _worlds: Dictionary[StencilfootPortal, World3D] = {}
 var _sheets: Dictionary[StencilfootPortal, MeshInstance3D] = {}
+var _stages: Stages
 var _sun: DirectionalLight3D
 ## An instance of its light in each room's own world.
 var _suns: Array[RID] = []
@@ -23,6 +25,8 @@ var _suns: Array[RID] = []
 
 func _init(level: StencilfootLevel) -> void:
 	_level = level
+	_stages = Stages.new(level)
+	add_child(_stages)
 	for portal: StencilfootPortal in level.portals:
 		_portal_of_holder[portal.contents] = portal
 
@@ -88,12 +92,21 @@ func make_current(room: StencilfootPortal) -> void:
 	current = room
 	if not _level.portals.is_empty():
 		for node: Node in _level.geometry.root.find_children("*", "Node3D", true, false):
-			_house(node, world_of(room_of(node)))
+			house(node, world_of(room_of(node)))
+	_stages.put_in(world_of(null))
 	for own: StencilfootPortal in _worlds:
 		_ground.put_in(marks_of(own), world_of(own))
 	_ground.current = marks_of(room)
 	for own: StencilfootPortal in _sheets:
-		_house(_sheets[own], world_of(own))
+		house(_sheets[own], world_of(own))
+
+
+## A node and all below it.
+func house_tree(node: Node, room: StencilfootPortal) -> void:
+	if node is not Viewport:
+		house(node, world_of(room))
+		for child: Node in node.get_children():
+			house_tree(child, room)
 
 
 ## Lights the rooms by the level's sun, or by the game's where it has none.
@@ -120,7 +133,7 @@ func _add_room(room: StencilfootPortal, environment: Environment, lines: Materia
 		_sheets[room] = sheet
 
 
-func _house(node: Node, world: World3D) -> void:
+static func house(node: Node, world: World3D) -> void:
 	if node is VisualInstance3D and not node.has_meta(Twin.HOUSED):
 		var instance: RID = (node as VisualInstance3D).get_instance()
 		RenderingServer.instance_set_scenario(instance, world.scenario)
@@ -132,4 +145,4 @@ func _house(node: Node, world: World3D) -> void:
 
 func _on_node_added(node: Node) -> void:
 	if _level.geometry.root.is_ancestor_of(node) and room_of(node) != current:
-		_house(node, world_of(room_of(node)))
+		house(node, world_of(room_of(node)))

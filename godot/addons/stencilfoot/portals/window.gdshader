@@ -6,6 +6,9 @@ uniform sampler2D picture: source_color, filter_linear, repeat_disable;
 // The picture's top left corner in the portal's plane, and its extent.
 uniform vec4 rect;
 uniform int seen_from;
+// The one camera of the game that it is for, unless `facing` is zero.
+uniform vec3 eye;
+uniform vec3 facing;
 uniform bool is_open;
 uniform vec3 background: source_color;
 
@@ -16,6 +19,10 @@ void vertex() {
 	// A window shows however near it is, so the near plane must not clip it.
 	vec4 clip = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0);
 	bool is_mine = int(CAMERA_VISIBLE_LAYERS >> 20u) == seen_from;
+	if (seen_from == 0 && facing != vec3(0.0)) {
+		bool is_there = distance(INV_VIEW_MATRIX[3].xyz, eye) < 1e-3 + 1e-6 * length(eye);
+		is_mine = is_mine && is_there && dot(INV_VIEW_MATRIX[2].xyz, facing) > 0.99999;
+	}
 	POSITION = is_mine ? vec4(clip.xy, 1e-5, clip.w) : vec4(2.0, 2.0, 2.0, 1.0);
 }
 

@@ -1,0 +1,79 @@
+extends RefCounted
+## The environment of each room as it is now: the game's where that has one, under a portal's own
+## background where that has one.
+
+const BACKDROP: Array[StringName] = [&"background_mode", &"background_color", &"sky"]
+## The outermost picture applies these, and they must not apply twice.
+const PLAIN: Dictionary[StringName, Variant] = {
+	&"tonemap_mode": Environment.TONE_MAPPER_LINEAR,
+	&"tonemap_exposure": 1.0,
+	&"glow_enabled": false,
+	&"adjustment_enabled": false,
+}
+
+var _level: StencilfootLevel
+var _settings: Array[StringName] = []
+## By their source, their backdrop, and whether they are for a window. Each lasts while it is used.
+var _copies: Dictionary[Array, Environment] = {}
+var _earlier: Dictionary[Array, Environment] = {}
+var _is_imposed: bool = false
+
+
+func _init(level: StencilfootLevel) -> void:
+	_level = level
+	for setting: Dictionary in ClassDB.class_get_property_list(&"Environment", true):
+		if setting["type"] != TYPE_NIL:
+			_settings.append(setting["name"])
+
+
+## Once a frame. A player who walks in keeps the background that the window showed.
+func renew() -> void:
+	_earlier = _copies
+	_copies = {}
+	var world: World3D = _level.get_world_3d()
+	var backdrop: Environment = _backdrop_of(_level.rooms.current)
+	var imposes: bool = backdrop != null and _games(null) != null
+	if imposes or _is_imposed:
+		var shown: Environment = _copy(_games(null), backdrop, false) if imposes else world.environment
+		RenderingServer.scenario_set_environment(world.scenario, shown.get_rid() if shown else RID())
+	_is_imposed = imposes
+
+
+## For a window into a room, which one of the game's cameras looks through.
+func in_window(room: StencilfootPortal, camera: Camera3D) -> Environment:
+	var games: Environment = _games(camera)
+	if games != null:
+		return _copy(games, _backdrop_of(room), true)
+	if room == _level.rooms.current and _level.get_world_3d().environment == null:
+		return null
+	return _copy(_level.rooms.environment_of(room), null, true)
+
+
+func _games(camera: Camera3D) -> Environment:
+	if camera != null and camera.environment != null:
+		return camera.environment
+	var world: World3D = _level.get_world_3d()
+	if world.environment == null:
+		return world.fallback_environment
+	var is_ours: bool = world.environment == _level.rooms.environment_of(_level.rooms.current)
+	return null if is_ours else world.environment
+
+
+func _backdrop_of(room: StencilfootPortal) -> Environment:
+	return room.environment if room != null and room.has_background else null
+
+
+func _copy(source: Environment, backdrop: Environment, is_for_window: bool) -> Environment:
+	var key: Array = [source, backdrop, is_for_window]
+	if source == null or _copies.has(key):
+		return _copies.get(key)
+	var copy: Environment = _earlier[key] if _earlier.has(key) else Environment.new()
+	for setting: StringName in _settings:
+		var value: Variant = (backdrop if backdrop != null and setting in BACKDROP else source).get(
+			setting
+		)
+		value = PLAIN.get(setting, value) if is_for_window else value
+		if copy.get(setting) != value:
+			copy.set(setting, value)
+	_copies[key] = copy
+	return copy
