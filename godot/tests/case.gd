@@ -1,6 +1,8 @@
 extends Node3D
 ## What tests share. Each runs in a node of its own, which takes what is added to it along.
 
+const Hero := preload("hero.gd")
+
 var expectations: int = 0
 var failures: int = 0
 ## Those that Godot has given. A test fails unless it expects them.
@@ -58,6 +60,14 @@ func walker_in(level: StencilfootLevel, place: Vector3) -> StencilfootPlayer:
 	player.steering = Vector2(0, 1)
 	add_child(player)
 	return player
+
+
+func hero_at(place: Vector3, speed: float) -> Hero:
+	var hero := Hero.new()
+	hero.position = place
+	hero.speed = speed
+	add_child(hero)
+	return hero
 
 
 func camera_at(place: Vector3) -> Camera3D:

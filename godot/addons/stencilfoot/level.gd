@@ -22,7 +22,7 @@ const Rays := preload("portals/rays.gd")
 const Seen := preload("level/seen.gd")
 const Marks := preload("marks.gd")
 const Media := preload("level/media.gd")
-const Styles := preload("lines/styles.gd")
+const Screens := preload("lines/screens.gd")
 const Stages := preload("level/stages.gd")
 
 ## The sky and the light of the top of the level.
@@ -52,7 +52,7 @@ var _views: StencilfootViews
 var _crossings: Crossings
 var _gazes: Gazes
 var _halves := Halves.new()
-var _styles: Styles
+var _screens: Screens
 var _guest: StencilfootGuest
 var _hiding := StencilfootHiding.new()
 
@@ -79,11 +79,11 @@ func _ready() -> void:
 	_occluders = StencilfootOccluders.new(self)
 	_views = StencilfootViews.new(self)
 	_guest = StencilfootGuest.new(self)
-	_styles = Styles.new(self)
+	_screens = Screens.new(self)
 	cameras = Cameras.new()
 	_crossings = Crossings.new(self)
 	_gazes = Gazes.new(self, _crossings)
-	for helper: Node in [rooms, cameras, _crossings, _gazes, _views, _guest, _styles]:
+	for helper: Node in [rooms, cameras, _crossings, _gazes, _views, _guest, _screens]:
 		add_child(helper, false, INTERNAL_MODE_BACK)
 	refresh_gates()
 	_crossings.went_through.connect(_on_went_through)
@@ -99,15 +99,16 @@ func _exit_tree() -> void:
 
 
 func _process(delta: float) -> void:
+	var seeing: Array[Camera3D] = _games_cameras()
 	if not portals.is_empty():
-		_show_portals(_games_cameras(), delta)
-	_styles.update()
+		_show_portals(seeing, delta)
+	_screens.update(_hiding.faint, seeing.size() == 1)
 
 
 ## Outlines any node of the game, and all below it, in one of [member styles]. With
 ## [code]""[/code] it has none of its own. Call it again after adding meshes to the node.
 func set_style(node: Node, style_name: String) -> void:
-	_styles.set_style(node, style_name)
+	_screens.styles.set_style(node, style_name)
 
 
 ## Makes a portal's contents the place that the game sees and collides with. With [code]null[/code]
@@ -141,6 +142,10 @@ func eye_of(camera: Camera3D) -> Transform3D:
 ## Whether a node is part of the export.
 func holds(node: Node) -> bool:
 	return geometry.root.is_ancestor_of(node)
+
+
+func lines_of(room: StencilfootPortal) -> ShaderMaterial:
+	return room.lines if room != null else lines
 
 
 ## The ways out of a room.
@@ -210,7 +215,7 @@ func _make_current(room: StencilfootPortal) -> void:
 		rooms.make_current(room)
 		_crossings.house_all()
 		_guest.show_sky()
-		_styles.renew()
+		_screens.renew()
 		entered.emit(room)
 
 
@@ -224,6 +229,6 @@ func _on_stages_changed() -> void:
 	Media.name_them(self)
 	refresh_occluders()
 	rooms.find_sun()
-	_styles.renew()
+	_screens.renew()
 	for portal: StencilfootPortal in portals:
 		portal.forget_hidden_nodes()

@@ -46,9 +46,10 @@ pub fn lines(file: &mut Tscn, style: Option<&Style>) -> Option<String> {
     let samplings: Vec<_> = style.edges.iter().map(Sampling::of).collect();
     let edges = style.edges.iter().zip(&samplings).flat_map(|(edge, sampling)| {
         let source = match edge.source {
-            Source::Depth | Source::Mask => 0.0,
+            Source::Depth => 0.0,
             Source::Normal => 1.0,
             Source::Color => 2.0,
+            Source::Mask => 3.0,
         };
         [source, sampling.combine.into(), edge.width.round().max(1.0), sampling.is_power.into()]
     });
@@ -75,6 +76,7 @@ pub fn lines(file: &mut Tscn, style: Option<&Style>) -> Option<String> {
         ("shader_parameter/paper", color(style.paper.unwrap_or(Color::WHITE), paper)),
         ("shader_parameter/fade", numbers("Vector2", [start, end])),
         ("shader_parameter/grain", number(style.grain)),
+        ("shader_parameter/soften", number(style.soften)),
         ("shader_parameter/angle_hue", style.angle_hue.to_string()),
     ];
     Some(file.resource("ShaderMaterial", properties))
@@ -101,29 +103,8 @@ pub fn styles(file: &mut Tscn, scene: &Scene) -> Option<(&'static str, String)> 
 }
 
 pub fn warnings(world: &World) -> BTreeSet<String> {
-    let (mut warnings, mut drawn) = (BTreeSet::new(), BTreeSet::from_iter(&world.scene.style));
-    for placed in world.nodes.iter().filter(|placed| placed.visible) {
-        let (name, Some(style)) = (&placed.node.name, &placed.node.style) else { continue };
-        if placed.node.kind.cuts_ground() {
-            warnings.insert(format!("\"{name}\": in Godot, prints have the scene's style, so \"{style}\" is left out"));
-        } else {
-            drawn.insert(style);
-        }
-    }
-    for placed in world.portals.iter().filter(|placed| placed.portal.blend > 0.0 && !drawn.is_empty()) {
-        let name = world.name(placed.node);
-        warnings.insert(format!("\"{name}\": in Godot, what its `blend` is dissolving has no lines"));
-    }
-    for (name, style) in drawn.into_iter().filter_map(|name| Some((name, world.scene.styles.get(name)?))) {
-        let has = |source| style.edges.iter().any(|edge| edge.source == source);
-        let losses = [
-            (has(Source::Mask), "knows no objects, so `Mask` edges are found in depth"),
-            (has(Source::Color), "keeps no albedo, so `Color` edges are found in the lit picture"),
-            (style.soften > 0.0, "does not `soften` its lines"),
-        ];
-        warnings.extend(
-            losses.iter().filter(|(applies, _)| *applies).map(|(_, loss)| format!("style \"{name}\": Godot {loss}")),
-        );
-    }
-    warnings
+    let marks = world.nodes.iter().filter(|placed| placed.visible && placed.node.kind.cuts_ground());
+    let styled = marks.filter_map(|placed| Some((&placed.node.name, placed.node.style.as_ref()?)));
+    let warning = |(name, style)| format!("\"{name}\": in Godot, prints have the scene's style, so \"{style}\" is left out");
+    styled.map(warning).collect()
 }

@@ -3,6 +3,7 @@ extends Node
 ## Knows every viewport of the game, so that each camera gets the tiles that it needs.
 
 const Eye := preload("eye.gd")
+const Seen := preload("../level/seen.gd")
 const EDITOR_VIEWPORTS: int = 4
 
 var _viewports: Array[Viewport] = []
@@ -51,7 +52,7 @@ func _is_drawn(viewport: Viewport) -> bool:
 	var is_resting: bool = (
 		inner != null and inner.render_target_update_mode == SubViewport.UPDATE_DISABLED
 	)
-	return not is_resting and not viewport.disable_3d
+	return not is_resting and not viewport.has_meta(Seen.UNSEEN) and not viewport.disable_3d
 
 
 func _on_node_added(node: Node) -> void:

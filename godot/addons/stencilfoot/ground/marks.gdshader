@@ -46,6 +46,8 @@ void vertex() {
 	vec3 outwards = sign(VERTEX - MODEL_MATRIX[3].xyz);
 	VERTEX += outwards * (vec3(0.002, relief_tolerance, 0.002) + STRAYING * distance * vec3(0.1, 1.2, 0.1));
 	NORMAL = vec3(0.0, 1.0, 0.0);
+	// A picture of albedos has none of the marks: lines read their relief.
+	VERTEX *= float(CAMERA_VISIBLE_LAYERS >> 20u != 4094u);
 }
 
 // The share of the ground's light that comes through, and the light that is put in its place.

@@ -23,7 +23,7 @@ var drawing := Drawing.new()
 ## The values of relief.gdshaderinc's uniforms and of marks.gdshader's.
 var uniforms: Dictionary = {}
 ## Another material that includes relief.gdshaderinc.
-var lines: ShaderMaterial
+var lines: Array[ShaderMaterial] = []
 
 var _store: Store
 var _index: Index
@@ -123,5 +123,5 @@ func _set_uniform(uniform: String, value: Variant) -> void:
 	if not is_same(uniforms.get(uniform), value):
 		uniforms[uniform] = value
 		drawing.material.set_shader_parameter(uniform, value)
-		if lines != null and uniform.begins_with("relief_"):
-			lines.set_shader_parameter(uniform, value)
+		for material: ShaderMaterial in lines if uniform.begins_with("relief_") else []:
+			material.set_shader_parameter(uniform, value)

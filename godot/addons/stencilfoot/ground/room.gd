@@ -15,8 +15,8 @@ var index := Index.new(store)
 ## Null while it has nothing to draw.
 var painter: Painter
 var world: World3D
-## Its screen-space lines, if it has any.
-var lines: ShaderMaterial
+## The materials of its screen-space lines, which read its relief.
+var lines: Array[ShaderMaterial] = []
 
 var _clock: Clock
 
@@ -35,6 +35,14 @@ func add(mark: Mark, most: int) -> int:
 func erase(number: int) -> void:
 	if store.amend(number, Mark.GROUP_AT, Mark.ERASED) and painter != null:
 		index.touch(store.box_of(store.first_own + number))
+
+
+func tell(material: ShaderMaterial) -> void:
+	lines.append(material)
+	material.set_shader_parameter("relief_coarseness", 0.0)
+	for uniform: String in painter.uniforms if painter != null else {}:
+		if uniform.begins_with("relief_"):
+			material.set_shader_parameter(uniform, painter.uniforms[uniform])
 
 
 func redraw() -> void:

@@ -11,3 +11,27 @@ vec3 from_digits(vec3 digits) {
 vec3 to_digits(vec3 texel) {
 	return max(round((texel * 255.0 - 66.0) / 3.0), 0.0);
 }
+
+// The node's number, and its depth in metres.
+vec2 silhouette_in(vec3 texel) {
+	vec3 digits = to_digits(texel);
+	return vec2(digits.x, NEAREST * exp((64.0 * digits.y + digits.z) / DEPTH_STEPS));
+}
+
+// How far the picture's own surface lies along the view.
+float metres_at(sampler2D depths, vec2 uv, mat4 from_clip, float far) {
+	float depth = textureLod(depths, uv, 0.0).x;
+	vec4 seen = from_clip * vec4(uv * 2.0 - 1.0, mix(far, 1.0, depth), 1.0);
+	return depth > 0.0 ? -seen.z / seen.w : 1e9;
+}
+
+// With smoothed edges, the two pictures differ by a part of a pixel.
+bool is_in_front(vec2 silhouette, float metres) {
+	return silhouette.x > 0.0 && silhouette.y < metres * 1.01 + 0.01;
+}
+
+// In view space, for fog.
+vec3 place_at(vec2 uv, float metres, mat4 from_clip) {
+	vec4 near = from_clip * vec4(uv * 2.0 - 1.0, 1.0, 1.0);
+	return from_clip[2][3] == 0.0 ? vec3(near.xy, -metres) : near.xyz * metres / -near.z;
+}

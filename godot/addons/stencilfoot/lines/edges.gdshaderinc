@@ -1,9 +1,9 @@
-// Screen-space lines, as the editor finds them. The export fills in the kernels' weights.
+// Screen-space edges, as the editor finds them. The export fills in the kernels' weights.
 
 #include "on_marks.gdshaderinc"
+#include "survey.gdshaderinc"
 
 uniform sampler2D depth_map: hint_depth_texture, filter_nearest, repeat_disable;
-uniform sampler2D color_map: hint_screen_texture, filter_nearest, repeat_disable;
 #if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
 uniform sampler2D normal_map: hint_normal_roughness_texture, filter_nearest, repeat_disable;
 #endif
@@ -15,12 +15,6 @@ uniform vec4 edges[8];
 uniform vec2 shaping[8];
 // 5 by 5 for each edge, from the top left: the weights of the two gradients, and the tap's own.
 uniform vec3 taps[200];
-uniform vec3 color: source_color;
-uniform float opacity = 1.0;
-uniform vec4 paper: source_color;
-uniform vec2 fade;
-uniform float grain;
-uniform bool angle_hue;
 
 const int SUM_OF_DISTANCES = 1;
 const int CONVOLUTION = 2;
@@ -80,23 +74,40 @@ vec3 normal_at(vec2 uv, vec2 pixel, mat4 from_clip, float far) {
 }
 
 vec3 value_at(int source, vec2 uv, vec2 pixel, mat4 from_clip, float far) {
-	return source == FROM_NORMAL ? normal_at(uv, pixel, from_clip, far) : textureLod(color_map, uv, 0.0).rgb;
+	return source == FROM_NORMAL ? normal_at(uv, pixel, from_clip, far) : textureLod(albedos, uv, 0.0).rgb;
 }
 
-// The strength, and the gradient of the channel that changes most.
-vec3 respond(int edge, vec2 uv, vec2 pixel, mat4 from_clip, float far, Marked marked) {
+// -1 for an edge that this picture cannot find.
+int source_of(int edge) {
 	int source = int(edges[edge].x);
+#ifdef NO_SURVEY
+	return source == FROM_COLOR ? -1 : (source == FROM_MASK ? FROM_DEPTH : source);
+#else
+	return source;
+#endif
+}
+
+// The strength at `shift` pixels from `middle`, and the gradient of the channel that changes most.
+vec3 respond(int edge, vec2 middle, vec2 shift, float spacing, vec2 pixel, mat4 from_clip, float far, Marked marked) {
+	int source = source_of(edge);
+	if (source < 0) {
+		return vec3(0.0);
+	}
+	vec2 uv = clamp(middle + shift * pixel, abs(pixel) / 2.0, 1.0 - abs(pixel) / 2.0);
 	int combine = int(edges[edge].y);
 	float depth = nearness(uv, from_clip, far);
 	vec3 centre = vec3(0.0);
 	vec2 tilt = vec2(0.0);
-	if (source == FROM_DEPTH) {
+	if (source == FROM_MASK) {
+		centre.x = object_at(uv, metres_at(depth_map, uv, from_clip, far));
+	}
+	if (source == FROM_DEPTH || source == FROM_MASK) {
 		tilt.x = slope(uv, vec2(pixel.x, 0.0), depth, from_clip, far);
 		tilt.y = slope(uv, vec2(0.0, pixel.y), depth, from_clip, far);
 	} else {
 		centre = value_at(source, uv, pixel, from_clip, far);
 	}
-	vec3 on_centre = value_on_marks(marked, source, vec2(0.0));
+	vec3 on_centre = value_on_marks(marked, source, shift);
 	vec3 gx = vec3(0.0);
 	vec3 gy = vec3(0.0);
 	vec3 convolved = vec3(0.0);
@@ -104,16 +115,22 @@ vec3 respond(int edge, vec2 uv, vec2 pixel, mat4 from_clip, float far, Marked ma
 	for (int index = 0; index < 25; index++) {
 		vec3 tap = taps[25 * edge + index];
 		if (tap != vec3(0.0)) {
-			vec2 offset = vec2(ivec2(index % 5, index / 5) - 2) * edges[edge].z;
+			vec2 offset = vec2(ivec2(index % 5, index / 5) - 2) * spacing;
 			vec2 at = clamp(uv + offset * pixel, abs(pixel) / 2.0, 1.0 - abs(pixel) / 2.0);
 			vec3 change = vec3(0.0);
-			if (source == FROM_DEPTH) {
+			if (source == FROM_DEPTH || source == FROM_MASK) {
 				float expected = depth + dot(tilt, round((at - uv) / pixel));
 				change.x = depth_step(depth, expected, nearness(at, from_clip, far), from_clip[2][3] == 0.0);
 			} else {
 				change = value_at(source, at, pixel, from_clip, far) - centre;
 			}
-			change += (value_on_marks(marked, source, offset) - on_centre) * marked.share;
+			if (source == FROM_MASK) {
+				// The game's own things have no numbers, and are told apart by depth.
+				float object = object_at(at, metres_at(depth_map, at, from_clip, far));
+				change.x = object < 0.0 && centre.x < 0.0 ? sign(change.x) * step(0.06, abs(change.x)) : sign(object - centre.x);
+				change.x = combine == CONVOLUTION ? abs(change.x) : change.x;
+			}
+			change += (value_on_marks(marked, source, shift + offset) - on_centre) * marked.share;
 			gx += tap.x * change;
 			gy += tap.y * change;
 			convolved += tap.z * change;
@@ -141,45 +158,4 @@ float shaped(int edge, float response) {
 		return response <= 1e-6 ? 0.0 : pow(min(response, 1.0), shaping[edge].x);
 	}
 	return clamp((response - shaping[edge].x) * shaping[edge].y, 0.0, 1.0);
-}
-
-float speckle(ivec2 cell) {
-	uint bits = uint(cell.x) * 2654435761u ^ uint(cell.y) * 2246822507u;
-	bits = (bits ^ bits >> 15u) * 739982445u;
-	return float((bits ^ bits >> 12u) * 695872825u >> 24u) / 255.0;
-}
-
-vec3 hue(vec2 gradient) {
-	float turns = atan(gradient.y, gradient.x + 1e-12) / TAU;
-	return pow(clamp(abs(fract(turns + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0), vec3(2.2));
-}
-
-// Premultiplied. Paper lies only where `papered` is 1.
-vec4 lines_at(vec2 uv, vec2 size, mat4 from_clip, mat4 from_view, float far, float papered) {
-	vec2 pixel = 1.0 / size;
-	vec3 best = vec3(0.0);
-	float reach = 1.0;
-	Marked marked = marked_at(depth_map, uv, size, from_clip, from_view);
-	for (int edge = 0; edge < edge_count; edge++) {
-		vec3 response = respond(edge, uv, pixel, from_clip, far, marked);
-		response.x = shaped(edge, response.x);
-		best = response.x > best.x ? response : best;
-		reach = max(reach, edges[edge].z);
-	}
-	float coverage = best.x * opacity;
-	if (fade.y > 0.0) {
-		// A line fades with the surface in front, on both its sides.
-		float nearest = 1e15;
-		for (int corner = 0; corner < 4; corner++) {
-			vec2 offset = vec2(ivec2(corner % 2, corner / 2) * 2 - 1) * reach * pixel;
-			vec4 seen = seen_at(uv + offset, from_clip, far);
-			nearest = min(nearest, seen.w > 0.0 ? -seen.z : 1e15);
-		}
-		coverage *= 1.0 - smoothstep(fade.x, fade.y + 1e-4, nearest);
-	}
-	ivec2 cell = ivec2(uv * size);
-	coverage *= 1.0 - grain * smoothstep(0.25, 0.75, 0.6 * speckle(cell) + 0.4 * speckle(cell / 3));
-	vec3 washed = pow(mix(pow(paper.rgb, vec3(1.0 / 2.2)), pow(color, vec3(1.0 / 2.2)), marked.wash * opacity), vec3(2.2));
-	vec3 paint = (angle_hue ? hue(best.yz) : color) * coverage + washed * paper.a * papered * (1.0 - coverage);
-	return vec4(paint, coverage + paper.a * papered * (1.0 - coverage));
 }

@@ -1,7 +1,8 @@
 // The second half of the distance transform, and the halos that it gives. The widest line wins.
 shader_type spatial;
-render_mode unshaded, cull_disabled, fog_disabled, depth_draw_never;
+render_mode unshaded, cull_disabled, depth_draw_never;
 
+#include "digits.gdshaderinc"
 #include "sheet.gdshaderinc"
 
 uniform sampler2D depth_map: hint_depth_texture, filter_nearest, repeat_disable;
@@ -37,7 +38,7 @@ Line better(Line line, vec2 own, vec2 uv, vec2 offset, mat4 from_clip, float far
 }
 
 void vertex() {
-	POSITION = corner_of_sheet(VERTEX.xy, INV_VIEW_MATRIX);
+	POSITION = corner_of_sheet(VERTEX.xy, CAMERA_VISIBLE_LAYERS, INV_VIEW_MATRIX);
 }
 
 void fragment() {
@@ -67,6 +68,7 @@ void fragment() {
 	vec4 paint = line.is_behind ? behind_colors[line.style] : colors[line.style];
 	float glow = clamp(1.0 - line.gap / max(halo.y, 1e-3), 0.0, 1.0);
 	float faded = halo.w > 0.0 ? smoothstep(halo.z, halo.w + 1e-4, line.metres) : 0.0;
+	LIGHT_VERTEX = place_at(SCREEN_UV, line.metres, INV_PROJECTION_MATRIX);
 	ALBEDO = paint.rgb;
 	ALPHA = paint.a * max(clamp(1.0 - line.gap, 0.0, 1.0), 0.6 * glow * glow * glow) * (1.0 - faded);
 }

@@ -4,6 +4,8 @@
 
 const int FROM_DEPTH = 0;
 const int FROM_NORMAL = 1;
+const int FROM_COLOR = 2;
+const int FROM_MASK = 3;
 // How far paper goes towards the lines' colour on a print, since it hides the shade that prints show by.
 const float SMALL_WASH = 0.62;
 const float LARGE_WASH = 0.14;
@@ -68,6 +70,9 @@ vec3 value_on_marks(Marked marked, int source, vec2 offset) {
 		vec2 slope = marked.site.slope + gradient_in(tile, at);
 		// A relief is uneven all over, so only its walls and its sharpest creases are to count.
 		return 0.3 * marked.to_view * normalize(vec3(-slope.x, 1.0, -slope.y));
+	}
+	if (source == FROM_MASK) {
+		return vec3(smoothstep(0.002, 0.004, -height), 0.0, 0.0);
 	}
 	vec2 in_atlas = at * tile.scale + tile.offset;
 	vec3 paint = textureLod(relief_paints, in_atlas, 0.0).rgb;

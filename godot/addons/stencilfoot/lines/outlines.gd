@@ -1,12 +1,14 @@
 extends Node
-## Draws the styled nodes' lines and halos for one viewport, whose child it is. It works only on
-## the part of the picture that they cover.
+## Draws the styled nodes' lines and halos for one viewport. It works only on the part of the
+## picture that they cover.
 
 const Palette := preload("palette.gd")
 const Seen := preload("../level/seen.gd")
+const Survey := preload("survey.gd")
 const ROWS: Shader = preload("rows.gdshader")
 const HALO: Shader = preload("halo.gdshader")
 const OWN_LINES: Shader = preload("own_lines.gdshader")
+const EVERYWHERE := AABB(Vector3.ONE * -1e6, Vector3.ONE * 2e6)
 const SIZE_STEP: int = 32
 ## Before the scene's lines, and after them.
 const LINES_PRIORITY: int = -101
@@ -15,8 +17,7 @@ const HALO_PRIORITY: int = -99
 var _palette: Palette
 var _rows := SubViewport.new()
 var _rows_material := ShaderMaterial.new()
-var _silhouettes := SubViewport.new()
-var _camera := Camera3D.new()
+var _silhouettes: SubViewport = Survey.plain_viewport()
 var _halos: MeshInstance3D
 var _lines: Dictionary[int, MeshInstance3D] = {}
 
@@ -29,11 +30,7 @@ func _init(palette: Palette) -> void:
 	canvas.set_anchors_preset(Control.PRESET_FULL_RECT)
 	_rows_material.shader = ROWS
 	_rows.disable_3d = true
-	_silhouettes.positional_shadow_atlas_size = 0
-	_camera.environment = Environment.new()
-	_camera.environment.background_mode = Environment.BG_COLOR
 	# Godot draws a viewport before the one that it is in.
-	_silhouettes.add_child(_camera)
 	_rows.add_child(_silhouettes)
 	_rows.add_child(canvas)
 	add_child(_rows)
@@ -41,19 +38,18 @@ func _init(palette: Palette) -> void:
 
 func _ready() -> void:
 	_rows_material.set_shader_parameter("silhouettes", _silhouettes.get_texture())
-	var material := ShaderMaterial.new()
-	material.shader = HALO
+	var material: ShaderMaterial = Palette.variant_of(null, HALO, HALO_PRIORITY)
 	material.set_shader_parameter("rows", _rows.get_texture())
 	for uniform: String in _palette.halos:
 		material.set_shader_parameter(uniform, _palette.halos[uniform])
-	_halos = _sheet(material, HALO_PRIORITY)
+	_halos = _sheet(material)
 
 
 static func sheet_of(material: Material) -> MeshInstance3D:
 	var sheet := MeshInstance3D.new()
 	sheet.mesh = QuadMesh.new()
 	sheet.material_override = material
-	sheet.custom_aabb = AABB(Vector3.ONE * -1e6, Vector3.ONE * 2e6)
+	sheet.custom_aabb = EVERYWHERE
 	sheet.ignore_occlusion_culling = true
 	sheet.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	sheet.gi_mode = GeometryInstance3D.GI_MODE_DISABLED
@@ -85,21 +81,20 @@ func aim(
 		return
 	_fit(wanted.size + Vector2.ONE)
 	var rect := Rect2(wanted.position.floor() / size, Vector2(_rows.size) / size)
-	_look_like(camera, rect)
+	Seen.look_like(_silhouettes.get_camera_3d(), camera, rect)
 	if _silhouettes.world_3d != world:
 		_silhouettes.world_3d = world
 	_silhouettes.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	if reach > 0:
 		_rows.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 		_rows_material.set_shader_parameter("reach", reach)
-		_show(_halos, camera, rect).set_shader_parameter("reach", reach)
+		_show(_halos, rect).set_shader_parameter("reach", reach)
 	for style: int in styles:
 		if styles[style]:
-			_show(_lines_of(style), camera, rect).set_shader_parameter("border", border)
+			_show(_lines_of(style), rect).set_shader_parameter("border", border)
 
 
-func _sheet(material: ShaderMaterial, priority: int) -> MeshInstance3D:
-	material.render_priority = priority
+func _sheet(material: ShaderMaterial) -> MeshInstance3D:
 	material.set_shader_parameter("silhouettes", _silhouettes.get_texture())
 	material.set_shader_parameter("numbers_per_style", _palette.numbers_per_style)
 	var sheet: MeshInstance3D = sheet_of(material)
@@ -110,21 +105,17 @@ func _sheet(material: ShaderMaterial, priority: int) -> MeshInstance3D:
 func _lines_of(style: int) -> MeshInstance3D:
 	if not _lines.has(style):
 		var lines: ShaderMaterial = _palette.lines_of(style)
-		var material: ShaderMaterial = lines.duplicate() if lines != null else ShaderMaterial.new()
-		material.shader = OWN_LINES
+		var material: ShaderMaterial = Palette.variant_of(lines, OWN_LINES, LINES_PRIORITY)
 		material.set_shader_parameter("style", style)
-		_lines[style] = _sheet(material, LINES_PRIORITY)
+		_lines[style] = _sheet(material)
 	return _lines[style]
 
 
-func _show(sheet: MeshInstance3D, camera: Camera3D, rect: Rect2) -> ShaderMaterial:
+func _show(sheet: MeshInstance3D, rect: Rect2) -> ShaderMaterial:
 	var material := sheet.material_override as ShaderMaterial
-	var eye: Transform3D = Seen.transform_of(camera)
 	material.set_shader_parameter(
 		"rect", Vector4(rect.position.x, rect.position.y, rect.size.x, rect.size.y)
 	)
-	material.set_shader_parameter("eye", eye.origin)
-	material.set_shader_parameter("facing", eye.basis.z)
 	sheet.visible = true
 	return material
 
@@ -161,20 +152,3 @@ func _fit(wanted: Vector2) -> void:
 	):
 		_rows.size = size
 		_silhouettes.size = size
-
-
-## Its camera sees just that part of the other's picture.
-func _look_like(camera: Camera3D, rect: Rect2) -> void:
-	var from_clip: Projection = camera.get_camera_projection().inverse()
-	var on_near_plane := func(uv: Vector2) -> Vector2:
-		var seen: Vector4 = from_clip * Vector4(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, -1.0, 1.0)
-		return Vector2(seen.x, seen.y) / seen.w
-	var height: float = on_near_plane.call(rect.position).y - on_near_plane.call(rect.end).y
-	var centre: Vector2 = on_near_plane.call(rect.get_center())
-	_camera.global_transform = Seen.transform_of(camera)
-	if camera.projection == Camera3D.PROJECTION_ORTHOGONAL:
-		_camera.set_orthogonal(height, camera.near, camera.far)
-		_camera.translate_object_local(Vector3(centre.x, centre.y, 0.0))
-	else:
-		_camera.set_frustum(height, centre, camera.near, camera.far)
-	_camera.force_update_transform()

@@ -1,9 +1,9 @@
 // The lines of the nodes that have one style. A line straddles a border, and belongs to the surface in front.
 shader_type spatial;
-render_mode unshaded, cull_disabled, fog_disabled, depth_draw_never, blend_premul_alpha;
+render_mode unshaded, cull_disabled, depth_draw_never;
 stencil_mode write, compare_always, 174;
 
-#include "edges.gdshaderinc"
+#include "paint.gdshaderinc"
 #include "sheet.gdshaderinc"
 
 uniform int style;
@@ -11,7 +11,7 @@ uniform int style;
 uniform float border;
 
 void vertex() {
-	POSITION = corner_of_sheet(VERTEX.xy, INV_VIEW_MATRIX);
+	POSITION = corner_of_sheet(VERTEX.xy, CAMERA_VISIBLE_LAYERS, INV_VIEW_MATRIX);
 }
 
 void fragment() {
@@ -28,7 +28,9 @@ void fragment() {
 	if (!is_near) {
 		discard;
 	}
-	vec4 paint = lines_at(SCREEN_UV, VIEWPORT_SIZE, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX, CLIP_SPACE_FAR, float(is_inside));
+	Lines lines = lines_at(SCREEN_UV, VIEWPORT_SIZE, INV_PROJECTION_MATRIX, INV_VIEW_MATRIX, CLIP_SPACE_FAR);
+	vec4 paint = painted(lines, float(is_inside));
+	LIGHT_VERTEX = lines.place;
 	ALBEDO = paint.rgb;
 	ALPHA = paint.a;
 }

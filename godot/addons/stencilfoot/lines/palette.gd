@@ -1,6 +1,8 @@
 extends RefCounted
 ## A level's styles, by their numbers.
 
+enum Source { DEPTH, NORMAL, COLOR, MASK }
+
 ## The most that a digit of a silhouette tells apart.
 const NUMBERS: int = 63
 ## In pixels. Matches the byte that rows.gdshader writes.
@@ -48,4 +50,18 @@ static func edge_reach(lines: ShaderMaterial) -> int:
 	var widest: float = 0.0
 	for edge: Vector4 in lines.get_shader_parameter("edges") if lines != null else []:
 		widest = maxf(widest, edge.z)
-	return ceili(widest)
+	var soften: Variant = lines.get_shader_parameter("soften") if lines != null else null
+	return ceili(widest + signf(widest) + (2.0 * soften if soften != null else 0.0))
+
+
+static func has_edges(lines: ShaderMaterial, source: Source) -> bool:
+	var edges: Variant = lines.get_shader_parameter("edges")
+	return edges != null and Array(edges).any(func(edge: Vector4) -> bool: return edge.x == source)
+
+
+## The same lines, if any, drawn by another shader.
+static func variant_of(lines: ShaderMaterial, shader: Shader, priority: int) -> ShaderMaterial:
+	var material: ShaderMaterial = lines.duplicate() if lines != null else ShaderMaterial.new()
+	material.shader = shader
+	material.render_priority = priority
+	return material

@@ -1,13 +1,11 @@
-extends Node
-## Knows which nodes have a style of their own, and has each camera outline them. With none, it
-## does nothing.
+extends RefCounted
+## Knows which nodes have a style of their own, and keeps their silhouettes.
 
 const Outlines := preload("outlines.gd")
 const Palette := preload("palette.gd")
 const Twin := preload("twin.gd")
 ## Past this many, the whole picture is searched, which is quicker than finding where they are.
 const MOST_BOXES: int = 64
-const EVERYWHERE := AABB(Vector3.ONE * -1e7, Vector3.ONE * 2e7)
 
 
 ## A node with a style. All that is below it shares one outline.
@@ -20,35 +18,34 @@ class Bearer:
 	var is_stale: bool = true
 
 
+## All those of one room.
+class Styled:
+	## Of their silhouettes.
+	var world: World3D
+	var boxes: Array[AABB] = []
+	## For each style in use, whether it draws its own lines.
+	var styles: Dictionary[int, bool] = {}
+
+
+var palette: Palette
+
 var _level: StencilfootLevel
-var _palette: Palette
 ## By the ids of their nodes, since the game may free those at any time.
 var _bearers: Dictionary[int, Bearer] = {}
 var _worlds: Dictionary[StencilfootPortal, World3D] = {}
-var _outlines: Dictionary[int, Outlines] = {}
 
 
 func _init(level: StencilfootLevel) -> void:
 	_level = level
-	_palette = Palette.new(level.styles)
+	palette = Palette.new(level.styles)
 	if not level.styles.is_empty():
 		_take_the_editors(level.geometry.root, level.style)
 
 
-func _exit_tree() -> void:
-	for outlines: Variant in _outlines.values():
-		if is_instance_valid(outlines):
-			outlines.rest()
-			outlines.queue_free()
-	_outlines = {}
-	for bearer: Bearer in _bearers.values():
-		_drop_twins(bearer)
-
-
 func set_style(node: Node, style: String) -> void:
-	if style != "" and not _palette.names.has(style):
+	if style != "" and not palette.names.has(style):
 		push_warning(
-			"Stencilfoot: there is no style %s. The level has %s." % [style, _palette.names]
+			"Stencilfoot: there is no style %s. The level has %s." % [style, palette.names]
 		)
 		return
 	for stand_in: Node in _level.parts.stand_ins():
@@ -69,13 +66,7 @@ func renew() -> void:
 		_drop_twins(bearer)
 
 
-## Once the windows' cameras are in place.
-func update() -> void:
-	for id: int in _outlines.keys():
-		if is_instance_valid(_outlines[id]):
-			_outlines[id].rest()
-		else:
-			_outlines.erase(id)
+func by_room() -> Dictionary[StencilfootPortal, Styled]:
 	var rooms: Dictionary[StencilfootPortal, Array] = {}
 	for id: int in _bearers.keys():
 		if not is_instance_id_valid(id):
@@ -84,13 +75,15 @@ func update() -> void:
 			if _bearers[id].is_stale:
 				_make_twins(instance_from_id(id), _bearers[id])
 			rooms.get_or_add(_bearers[id].room, []).append(_bearers[id])
+	var styled: Dictionary[StencilfootPortal, Styled] = {}
 	for room: StencilfootPortal in rooms:
-		_outline(room, rooms[room])
+		styled[room] = _styled(room, rooms[room])
+	return styled
 
 
 func _add(node: Node, style: String, has_lines: bool) -> void:
 	var bearer := Bearer.new()
-	bearer.style = _palette.names.find(style)
+	bearer.style = palette.names.find(style)
 	bearer.has_lines = has_lines
 	_bearers[node.get_instance_id()] = bearer
 
@@ -111,10 +104,7 @@ func _take_the_editors(node: Node, of_room: String) -> void:
 
 
 func _drop_twins(bearer: Bearer) -> void:
-	for twin: Variant in bearer.twins:
-		if is_instance_valid(twin):
-			twin.visible = false
-			twin.queue_free()
+	Twin.drop(bearer.twins)
 	bearer.twins = []
 	bearer.is_stale = true
 
@@ -123,14 +113,8 @@ func _make_twins(node: Node, bearer: Bearer) -> void:
 	bearer.room = _level.rooms.room_of(node) if _level.holds(node) else _level.rooms.current
 	bearer.is_stale = false
 	var world: World3D = _worlds.get_or_add(bearer.room, World3D.new())
-	var material: ShaderMaterial = Twin.plain_material(_palette.next_number(bearer.style))
-	for drawer: Node3D in _drawers_under(node):
-		var twin := Twin.new(drawer, world, material)
-		if twin.get_child_count() == 0:
-			twin.free()
-			continue
-		drawer.add_child(twin, false, INTERNAL_MODE_BACK)
-		bearer.twins.append(twin)
+	var material: ShaderMaterial = Twin.plain_material(palette.next_number(bearer.style))
+	bearer.twins = Twin.add_to(_drawers_under(node), world, material)
 
 
 func _drawers_under(node: Node) -> Array[Node3D]:
@@ -151,22 +135,16 @@ func _drawers_under(node: Node) -> Array[Node3D]:
 	return drawers
 
 
-func _outline(room: StencilfootPortal, bearers: Array) -> void:
-	var of_room: ShaderMaterial = room.lines if room != null else _level.lines
-	var boxes: Array[AABB] = []
-	var styles: Dictionary[int, bool] = {}
+func _styled(room: StencilfootPortal, bearers: Array) -> Styled:
+	var styled := Styled.new()
+	styled.world = _worlds[room]
 	for bearer: Bearer in bearers:
-		var draws: bool = of_room != null or _palette.lines_of(bearer.style) != null
-		styles[bearer.style] = styles.get(bearer.style, false) or (bearer.has_lines and draws)
-		for twin: Variant in bearer.twins if boxes.size() <= MOST_BOXES else []:
+		var draws: bool = _level.lines_of(room) != null or palette.lines_of(bearer.style) != null
+		if not styled.styles.get(bearer.style, false):
+			styled.styles[bearer.style] = bearer.has_lines and draws
+		for twin: Variant in bearer.twins if styled.boxes.size() <= MOST_BOXES else []:
 			if is_instance_valid(twin) and twin.is_visible_in_tree():
-				boxes.append(twin.get_global_transform_interpolated() * twin.box)
-	if boxes.size() > MOST_BOXES:
-		boxes = [EVERYWHERE]
-	for viewport: Viewport in _level.cameras.viewports_of(_level.rooms.world_of(room)):
-		if not _outlines.has(viewport.get_instance_id()):
-			_outlines[viewport.get_instance_id()] = Outlines.new(_palette)
-			viewport.add_child(_outlines[viewport.get_instance_id()], false, INTERNAL_MODE_BACK)
-		_outlines[viewport.get_instance_id()].aim(
-			_worlds[room], boxes, styles, Palette.edge_reach(of_room)
-		)
+				styled.boxes.append(twin.get_global_transform_interpolated() * twin.box)
+	if styled.boxes.size() > MOST_BOXES:
+		styled.boxes = [Outlines.EVERYWHERE]
+	return styled

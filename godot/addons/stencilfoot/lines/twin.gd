@@ -2,6 +2,7 @@ extends Node3D
 ## Draws a styled node's meshes once more, as silhouettes in a world of their own. As that node's
 ## child it moves, hides and goes with it.
 
+const Twin := preload("twin.gd")
 const Drawn := preload("../level/drawn.gd")
 const SILHOUETTE: Shader = preload("silhouette.gdshader")
 ## Marks an instance that stays in the world that it was given.
@@ -32,6 +33,27 @@ static func plain_material(number: int) -> ShaderMaterial:
 	material.shader = SILHOUETTE
 	material.set_shader_parameter("number", number)
 	return material
+
+
+## To each of those nodes that draws anything.
+static func add_to(nodes: Array[Node3D], world: World3D, plain: ShaderMaterial) -> Array:
+	var twins: Array = []
+	for node: Node3D in nodes:
+		if not Drawn.meshes_of(node).is_empty():
+			twins.append(Twin.new(node, world, plain))
+			node.add_child(twins[-1], false, INTERNAL_MODE_BACK)
+	return twins
+
+
+static func drop(twins: Array) -> void:
+	for twin: Variant in twins.filter(is_instance_valid):
+		twin.visible = false
+		twin.queue_free()
+
+
+func renumber(number: int) -> void:
+	for instance: GeometryInstance3D in get_children():
+		(instance.material_override as ShaderMaterial).set_shader_parameter("number", number)
 
 
 func _house(instance: GeometryInstance3D) -> void:

@@ -2,6 +2,7 @@ extends Node
 ## Takes the game's own levels out of its world while the player is among a portal's contents.
 
 const Drawn := preload("../level/drawn.gd")
+const Passage := preload("passage.gd")
 const Traveller := preload("traveller.gd")
 const EVERYWHERE: float = 1e5
 
@@ -29,9 +30,7 @@ func _physics_process(_delta: float) -> void:
 	if not _is_search_due:
 		return
 	_is_search_due = false
-	var query := PhysicsShapeQueryParameters3D.new()
-	query.shape = BoxShape3D.new()
-	(query.shape as BoxShape3D).size = Vector3.ONE * EVERYWHERE
+	var query: PhysicsShapeQueryParameters3D = Passage.box_query(Vector3.ONE * EVERYWHERE)
 	var space: PhysicsDirectSpaceState3D = _level.get_world_3d().direct_space_state
 	var hits: Array[Dictionary] = space.intersect_shape(query)
 	while not hits.is_empty():

@@ -5,6 +5,9 @@ extends RefCounted
 const Drawn := preload("../level/drawn.gd")
 const FAINT_SHADOW: Shader = preload("faint_shadow.gdshader")
 
+## The opacities of the meshes that are dissolving, by their ids.
+var faint: Dictionary[int, float] = {}
+
 var _hidden: Array[Node3D] = []
 ## Godot's see-through meshes cast full shadows, so a dithered twin casts each one's instead.
 var _twins: Dictionary[int, GeometryInstance3D] = {}
@@ -26,7 +29,7 @@ func _init() -> void:
 
 func apply(portals: Array[StencilfootPortal]) -> void:
 	var hidden: Array[Node3D] = []
-	var faint: Dictionary[int, float] = {}
+	faint = {}
 	for portal: StencilfootPortal in portals:
 		var is_clear: bool = portal.state == StencilfootPortal.CLEAR
 		var opacity: float = portal.opacity if _can_dissolve else float(not is_clear)

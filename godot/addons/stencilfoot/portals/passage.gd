@@ -8,6 +8,8 @@ const Holed := preload("holed.gd")
 const MOST_RESULTS: int = 16384
 ## The share of the opening in which walls are looked for, which leaves out a floor at its sill.
 const CORE: float = 0.9
+## The editor stands a portal up to 25 cm clear of its wall.
+const GAP: float = 0.3
 
 ## The bodies behind the opening.
 var walls: Array[RID] = []
@@ -30,8 +32,13 @@ func _init(gate: Gate, world: World3D, reach: float, ignored: Array[RID]) -> voi
 	var core := AABB(Vector3(-half.x * CORE, -half.y * CORE, -reach), half * 2.0 * CORE)
 	core.size.z = reach + Gate.SKIN
 	var near: AABB = AABB(-half, 2.0 * half).grow(reach)
+	near.size.z += GAP
 	var holed := Holed.new(gate, near)
-	for hit: Dictionary in _hits(world, core, ignored):
+	# Jolt meets a triangle only with a shape whose middle is in front of it.
+	var astride: AABB = core
+	astride.position.z = -GAP
+	astride.size.z = 2.0 * (GAP + Gate.SKIN)
+	for hit: Dictionary in _hits(world, core, ignored) + _hits(world, astride, ignored):
 		if not walls.has(hit["rid"]) and _is_fixed(hit["collider"]):
 			walls.append(hit["rid"])
 			copies.append(_empty_copy(hit))
@@ -67,16 +74,22 @@ func serves(gate: Gate, world: World3D, reach: float) -> bool:
 	return reach <= _reach and gate.frame == _frame and world.space == _space
 
 
+static func box_query(size: Vector3) -> PhysicsShapeQueryParameters3D:
+	var query := PhysicsShapeQueryParameters3D.new()
+	query.shape = BoxShape3D.new()
+	(query.shape as BoxShape3D).size = size
+	# Physics on its own thread takes the size only once it is asked something.
+	PhysicsServer3D.shape_get_data(query.shape.get_rid())
+	return query
+
+
 ## A [GridMap], a CSG shape or a terrain is not a body itself.
 static func _is_fixed(collider: Object) -> bool:
 	return collider is StaticBody3D or not (collider is PhysicsBody3D or collider is SoftBody3D)
 
 
 func _hits(world: World3D, box: AABB, ignored: Array[RID]) -> Array[Dictionary]:
-	var shape := BoxShape3D.new()
-	var query := PhysicsShapeQueryParameters3D.new()
-	shape.size = box.size
-	query.shape = shape
+	var query: PhysicsShapeQueryParameters3D = box_query(box.size)
 	query.transform = _frame.translated_local(box.get_center())
 	query.exclude = ignored
 	return world.direct_space_state.intersect_shape(query, MOST_RESULTS)

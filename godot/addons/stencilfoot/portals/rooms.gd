@@ -5,7 +5,6 @@ extends Node
 ##
 ## Nodes are not moved in the tree, so paths to them hold. Only the servers are told where they are.
 
-const Outlines := preload("../lines/outlines.gd")
 const Stages := preload("far_stages.gd")
 const Twin := preload("../lines/twin.gd")
 
@@ -16,7 +15,6 @@ var _level: StencilfootLevel
 var _ground: StencilfootGround
 var _portal_of_holder: Dictionary[Node, StencilfootPortal] = {}
 var _worlds: Dictionary[StencilfootPortal, World3D] = {}
-var _sheets: Dictionary[StencilfootPortal, MeshInstance3D] = {}
 var _stages: Stages
 var _sun: DirectionalLight3D
 ## An instance of its light in each room's own world.
@@ -39,9 +37,9 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
-	_add_room(null, _level.environment, _level.lines)
+	_add_room(null, _level.environment)
 	for portal: StencilfootPortal in _level.portals:
-		_add_room(portal, portal.environment, portal.lines)
+		_add_room(portal, portal.environment)
 	find_sun()
 	make_current(null)
 	for portal: StencilfootPortal in _level.portals:
@@ -97,8 +95,6 @@ func make_current(room: StencilfootPortal) -> void:
 	for own: StencilfootPortal in _worlds:
 		_ground.put_in(marks_of(own), world_of(own))
 	_ground.current = marks_of(room)
-	for own: StencilfootPortal in _sheets:
-		house(_sheets[own], world_of(own))
 
 
 ## A node and all below it.
@@ -120,17 +116,11 @@ func find_sun() -> void:
 		RenderingServer.instance_set_transform(instance, _sun.global_transform)
 
 
-func _add_room(room: StencilfootPortal, environment: Environment, lines: Material) -> void:
+func _add_room(room: StencilfootPortal, environment: Environment) -> void:
 	_worlds[room] = World3D.new()
 	_worlds[room].environment = environment
 	if not _level.portals.is_empty():
 		_suns.append(RenderingServer.instance_create2(RID(), _worlds[room].scenario))
-	if lines != null:
-		lines = lines.duplicate()
-		marks_of(room).lines = lines
-		var sheet: MeshInstance3D = Outlines.sheet_of(lines)
-		add_child(sheet)
-		_sheets[room] = sheet
 
 
 static func house(node: Node, world: World3D) -> void:

@@ -8,12 +8,13 @@ extends SubViewport
 
 const Gate := preload("gate.gd")
 const Outlines := preload("../lines/outlines.gd")
+const Palette := preload("../lines/palette.gd")
 const Seen := preload("../level/seen.gd")
 const WINDOW: Shader = preload("window.gdshader")
 const BLINDS: Shader = preload("blinds.gdshader")
-## The layers above Godot's twenty hold a view's number, so that each sees only its own panes.
-const NUMBER_SHIFT: int = 20
-const GAME_LAYERS: int = 0xFFFFF
+const FRAME: Shader = preload("../lines/frame.gdshader")
+## Before all other lines.
+const FRAME_PRIORITY: int = -102
 const NEAREST: float = 0.01
 ## An orthographic camera is treated as an eye this far away.
 const ORTHOGRAPHIC_EYE: float = 500.0
@@ -37,6 +38,7 @@ var _screen: Viewport
 var _number: int
 var _links: int
 var _material := ShaderMaterial.new()
+var _lines: ShaderMaterial
 var _blinds := ShaderMaterial.new()
 
 
@@ -56,7 +58,7 @@ func _init(level: StencilfootLevel, through: Gate, shown_in: Viewport, number: i
 	add_child(camera)
 	_add_blinds()
 	_material.shader = WINDOW
-	_material.set_shader_parameter("seen_from", outer._number if outer != null else 0)
+	_material.set_shader_parameter("is_nested", outer != null)
 	_material.set_shader_parameter("background", gate.portal.background)
 	pane.mesh = _mesh_of(corners_of(gate.opening))
 	pane.material_override = _material
@@ -107,11 +109,14 @@ func rest() -> void:
 	pane.visible = false
 
 
-## Where the game has several cameras, each pane is for one. With null it is for any.
-func show_to(only: Camera3D) -> void:
-	var eye: Transform3D = Seen.transform_of(only) if only != null else Transform3D.IDENTITY
-	_material.set_shader_parameter("eye", eye.origin)
-	_material.set_shader_parameter("facing", eye.basis.z if only != null else Vector3.ZERO)
+## [param lines] are those of the room that its pane is in.
+func show_to(outer: Camera3D, is_alone: bool, lines: ShaderMaterial) -> void:
+	if lines != _lines:
+		_lines = lines
+		pane.material_overlay = Palette.variant_of(lines, FRAME, FRAME_PRIORITY) if lines else null
+	Seen.address(_material, outer, is_alone)
+	if lines != null:
+		Seen.address(pane.material_overlay, outer, is_alone)
 
 
 func aim(outer: Camera3D, seen: PackedVector3Array, is_allowed: bool, has_shadows: bool) -> void:
@@ -135,7 +140,7 @@ func aim(outer: Camera3D, seen: PackedVector3Array, is_allowed: bool, has_shadow
 	var near: float = eye.z + (CLIP_MARGIN if is_link or gate.is_back else -CLIP_MARGIN)
 	var offset: Vector2 = rect.get_center() - foot
 	camera.set_frustum(rect.size.y * near / eye.z, offset * near / eye.z, near, near + outer.far)
-	camera.cull_mask = outer.cull_mask & GAME_LAYERS | _number << NUMBER_SHIFT
+	camera.cull_mask = Seen.numbered(outer.cull_mask, _number)
 	camera.global_transform = gate.beyond * gate.frame * Transform3D(Basis.IDENTITY, eye)
 	camera.force_update_transform()
 	var corner := Vector4(rect.position.x, rect.end.y, rect.size.x, -rect.size.y)
@@ -163,7 +168,7 @@ func _add_blinds() -> void:
 			var place: Vector2 = CORNERS[(side + (corner & 1)) % 4]
 			ring.append(Vector3(place.x, place.y, corner >> 1))
 	_blinds.shader = BLINDS
-	_blinds.set_shader_parameter("number", _number)
+	_blinds.set_shader_parameter("seen_from", _number)
 	var blinds: MeshInstance3D = Outlines.sheet_of(_blinds)
 	blinds.mesh = _mesh_of(ring)
 	camera.add_child(blinds)

@@ -2,13 +2,12 @@
 shader_type spatial;
 render_mode unshaded, cull_disabled, fog_disabled;
 
+#include "../level/addressed.gdshaderinc"
+
 uniform sampler2D picture: source_color, filter_linear, repeat_disable;
 // The picture's top left corner in the portal's plane, and its extent.
 uniform vec4 rect;
-uniform int seen_from;
-// The one camera of the game that it is for, unless `facing` is zero.
-uniform vec3 eye;
-uniform vec3 facing;
+uniform bool is_nested;
 uniform bool is_open;
 uniform vec3 background: source_color;
 
@@ -18,19 +17,14 @@ void vertex() {
 	place = VERTEX.xy;
 	// A window shows however near it is, so the near plane must not clip it.
 	vec4 clip = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0);
-	bool is_mine = int(CAMERA_VISIBLE_LAYERS >> 20u) == seen_from;
-	if (seen_from == 0 && facing != vec3(0.0)) {
-		bool is_there = distance(INV_VIEW_MATRIX[3].xyz, eye) < 1e-3 + 1e-6 * length(eye);
-		is_mine = is_mine && is_there && dot(INV_VIEW_MATRIX[2].xyz, facing) > 0.99999;
-	}
-	POSITION = is_mine ? vec4(clip.xy, 1e-5, clip.w) : vec4(2.0, 2.0, 2.0, 1.0);
+	POSITION = is_addressed(CAMERA_VISIBLE_LAYERS, INV_VIEW_MATRIX) ? vec4(clip.xy, 1e-5, clip.w) : NOWHERE;
 }
 
 void fragment() {
 	// A little nearer than it is, so that it wins against the wall that it lies on.
 	float depth = -VERTEX.z * (1.0 - 1e-4) - 0.02 * fwidth(VERTEX.z) - 3e-4;
 	vec4 clip = PROJECTION_MATRIX * vec4(0.0, 0.0, -max(depth, 1e-5), 1.0);
-	if (seen_from != 0 && clip.z > clip.w) {
+	if (is_nested && clip.z > clip.w) {
 		discard;
 	}
 	DEPTH = min((clip.z / clip.w - CLIP_SPACE_FAR) / (1.0 - CLIP_SPACE_FAR), 1.0);

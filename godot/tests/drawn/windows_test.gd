@@ -1,0 +1,88 @@
+extends "case.gd"
+
+
+func test_each_viewport_has_its_own_window_and_none_is_drawn_behind_a_wall() -> void:
+	var level: StencilfootLevel = open("links")
+	var into: SubViewport = view_of(Vector3(1, 1.3, 4), Vector3(0, 1.3, 0))
+	var back: SubViewport = view_of(Vector3(44, 1.3, -1), Vector3(40, 1.3, 0))
+	var shares: Array[int] = [await count(into, Color.BLUE), await count(back, Color.RED)]
+	expect(shares[0] > 3000 and shares[1] > 3000, "each sees the other's floor: %s" % [shares])
+	back.free()
+	var drawn: Array[int] = []
+	for gap: float in [0.02, 0.0]:
+		var walls: Array[Node3D] = []
+		for side: float in [-1.0, 1.0]:
+			walls.append(slab(Vector3(0.5 + side * (2.0 + gap), 4, 2), Vector3(4, 5, 0.001)))
+		await count(into, Color.BLUE)
+		drawn.append(level.cameras.viewports_of(level.get_world_3d()).size() - 1)
+		for wall: Node3D in walls:
+			wall.free()
+	expect(drawn == [1, 0], "it is drawn for a crack, and not for a whole wall: %s" % [drawn])
+
+
+func test_one_who_is_halfway_is_cut_and_shows_at_both_ends() -> void:
+	var level: StencilfootLevel = open("links")
+	for wall: String in ["near wall-col", "far wall-col"]:
+		level.find_named(wall).free()
+	var near: SubViewport = view_of(Vector3(4, 0.9, -0.01), Vector3(0, 0.9, -0.01))
+	var far: SubViewport = view_of(Vector3(39.99, 0.9, 4), Vector3(39.99, 0.9, 0))
+	for is_skinned: bool in [false, true]:
+		var hero: Hero = hero_at(Vector3(0, 0.001, 1), 0.0)
+		if is_skinned:
+			_raise_by_a_bone(hero)
+		var whole: float = await count(near, Color.GREEN)
+		hero.position.z = 0.01
+		var halves: Array[float] = [await count(near, Color.GREEN), await count(far, Color.GREEN)]
+		for half: float in halves:
+			expect(absf(half / whole - 0.5) < 0.1, "%s of %d pixels" % [halves, whole])
+		hero.position.z = 1.0
+		expect(await count(near, Color.GREEN) == whole, "it is whole again")
+		expect(await count(far, Color.GREEN) == 0, "and only here")
+		hero.free()
+
+
+func test_a_window_has_the_games_light_and_fog_as_they_are_now() -> void:
+	var level: StencilfootLevel = open("links")
+	var sky := WorldEnvironment.new()
+	var sun := DirectionalLight3D.new()
+	sky.environment = Environment.new()
+	sky.environment.tonemap_mode = Environment.TONE_MAPPER_FILMIC
+	sky.environment.tonemap_white = 6.0
+	sky.environment.fog_light_color = Color.ORANGE
+	sky.environment.fog_density = 0.1
+	sun.rotation.y = -PI / 2.0
+	sun.light_energy = 1.8
+	add_child(sky)
+	add_child(sun)
+	(level.find_named("target-col") as MeshInstance3D).material_override = StandardMaterial3D.new()
+	var through: SubViewport = view_of(Vector3(0, 1.3, 0.5), Vector3(0, 1.3, 0))
+	var there: SubViewport = view_of(Vector3(40.01, 1.3, 0), Vector3(50, 1.3, 0))
+	var seen: Array[Color] = []
+	for has_fog: bool in [false, true]:
+		sky.environment.fog_enabled = has_fog
+		seen.append((await picture_of(there)).get_pixel(SIZE >> 1, SIZE >> 1))
+		var off: Color = (await picture_of(through)).get_pixel(SIZE >> 1, SIZE >> 1) - seen[-1]
+		expect(Vector3(off.r, off.g, off.b).length() < 0.04, "it is off by %s" % off)
+	expect(seen[0].b - seen[1].b > 0.1, "the fog shows: %s" % [seen])
+
+
+## The mesh lies below the floor, so only its pose shows it.
+func _raise_by_a_bone(hero: Hero) -> void:
+	var arrays: Array = (hero.body.mesh as PrimitiveMesh).get_mesh_arrays()
+	var bones := PackedInt32Array()
+	var weights := PackedFloat32Array()
+	for corner: Vector3 in arrays[Mesh.ARRAY_VERTEX]:
+		bones.append_array([0, 0, 0, 0])
+		weights.append_array([1, 0, 0, 0])
+	arrays[Mesh.ARRAY_BONES] = bones
+	arrays[Mesh.ARRAY_WEIGHTS] = weights
+	var mesh := ArrayMesh.new()
+	var skeleton := Skeleton3D.new()
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+	skeleton.add_bone("all")
+	skeleton.position.y = -4.1
+	hero.add_child(skeleton)
+	hero.body.mesh = mesh
+	hero.body.position = skeleton.position
+	hero.body.skeleton = skeleton.get_path()
+	skeleton.set_bone_pose_position(0, Vector3.UP * 5.0)
