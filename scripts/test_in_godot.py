@@ -62,7 +62,8 @@ def test_project(folder: Path) -> list[bool]:
 def test_demo(folder: Path) -> list[bool]:
     project = folder / "project"
     ours("export", project / "demo/lane.ron", "-o", project / "demo/levels/lane.tscn")
-    return [verdict(imports(project) and godot(project, "--headless", "--quit-after", "120"), "the demo starts")]
+    plays = imports(project) and godot(project, *PLAY, "-s", "tests/demo_puzzle.gd", must_say="the puzzle is solved")
+    return [verdict(plays, "the demo and its puzzle")]
 
 
 def test_live_pack(folder: Path) -> list[bool]:

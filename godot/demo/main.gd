@@ -1,13 +1,16 @@
 extends Node3D
-## Walk and drive through snow and mud, by day and by torchlight.
+## Walk and drive through snow and mud, by day and by torchlight, and throw a ball through portals.
 
+const Puzzle := preload("puzzle.gd")
 const Truck := preload("truck.gd")
 const Walker := preload("walker.gd")
 const LEVEL: String = "res://demo/levels/lane.tscn"
+const START := Vector3(0, 0.05, 6)
 const RADIANS_PER_PIXEL: float = 0.004
 
 var walker := Walker.new()
 var truck := Truck.new()
+var puzzle := Puzzle.new()
 var camera := Camera3D.new()
 ## The camera's, around whoever it follows.
 var yaw: float = 0.5
@@ -16,6 +19,7 @@ var is_driving: bool = false
 ## Added to what the keys ask for, with Y forwards.
 var steering := Vector2.ZERO
 
+var _level: StencilfootLevel
 var _moon := DirectionalLight3D.new()
 var _night := WorldEnvironment.new()
 var _focus := Vector3.ZERO
@@ -27,7 +31,7 @@ func _ready() -> void:
 		process_mode = PROCESS_MODE_DISABLED
 		return
 	get_viewport().msaa_3d = Viewport.MSAA_4X
-	walker.position = Vector3(0, 0.05, 6)
+	walker.position = START
 	truck.position = Vector3(4.5, 0.5, 10)
 	_focus = walker.position
 	camera.fov = 55.0
@@ -35,10 +39,12 @@ func _ready() -> void:
 	_moon.light_color = Color(0.55, 0.68, 1.0)
 	_moon.light_energy = 0.06
 	_moon.visible = false
-	for node: Node in [
-		(load(LEVEL) as PackedScene).instantiate(), walker, truck, camera, _moon, _night
-	]:
+	_level = (load(LEVEL) as PackedScene).instantiate()
+	for node: Node in [_level, walker, truck, camera, _moon, _night]:
 		add_child(node)
+	_level.find_named("brazier").add_child(puzzle)
+	for portal: StencilfootPortal in _level.portals:
+		portal.body_crossed.connect(_on_crossed.bind(portal))
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -51,6 +57,10 @@ func _unhandled_input(event: InputEvent) -> void:
 		match key.physical_keycode:
 			KEY_E:
 				is_driving = not is_driving
+			KEY_B:
+				puzzle.throw(walker.position, yaw)
+			KEY_R:
+				walker.position = START
 			KEY_N:
 				set_night(not _moon.visible)
 			KEY_F:
@@ -67,7 +77,8 @@ func _physics_process(_delta: float) -> void:
 
 
 func _process(delta: float) -> void:
-	_focus = _focus.lerp(truck.position if is_driving else walker.position, minf(5.0 * delta, 1.0))
+	_level.follow(camera, _followed())
+	_focus = _focus.lerp(_followed().position, minf(5.0 * delta, 1.0))
 	camera.basis = Basis.from_euler(Vector3(pitch, yaw, 0.0))
 	camera.position = _focus + Vector3.UP * 0.4 + camera.basis.z * (5.2 if is_driving else 3.2)
 
@@ -80,6 +91,19 @@ func set_night(is_night: bool) -> void:
 	_night.environment = dark if is_night else null
 	_moon.visible = is_night
 	get_tree().set_group("lamps", "visible", is_night)
+
+
+func _followed() -> PhysicsBody3D:
+	return truck as PhysicsBody3D if is_driving else walker
+
+
+## This camera keeps its angle and its focus in variables, which no portal knows of.
+func _on_crossed(body: Node3D, is_from_front: bool, portal: StencilfootPortal) -> void:
+	if body == _followed() and is_from_front:
+		var carried: Transform3D = portal.transform_to_link()
+		var behind: Vector3 = carried.basis * Vector3.BACK.rotated(Vector3.UP, yaw)
+		_focus = carried * _focus
+		yaw = atan2(behind.x, behind.z) if absf(behind.y) < 0.9 else yaw
 
 
 func _held(key: Key) -> float:

@@ -1,5 +1,5 @@
 extends RefCounted
-## Plain shapes for the walker and the truck.
+## Plain shapes for the walker, the truck and the puzzle.
 
 
 static func add(
@@ -31,7 +31,7 @@ static func capsule(radius: float, height: float) -> CapsuleMesh:
 	return mesh
 
 
-static func collide(body: PhysicsBody3D, shape: Shape3D, place: Vector3) -> void:
+static func collide(body: CollisionObject3D, shape: Shape3D, place: Vector3) -> void:
 	var collision := CollisionShape3D.new()
 	collision.shape = shape
 	collision.position = place

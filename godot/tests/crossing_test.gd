@@ -49,7 +49,10 @@ func test_only_the_outline_lets_anything_in() -> void:
 	var beside: Hero = hero_at(Vector3(-1.6, 0.01, 2), 3.0)
 	var middle: Hero = hero_at(Vector3(0, 0.01, 0.2), 0.0)
 	await frames(60)
-	expect(corner.position.z > 0.0 and corner.position.x < 20.0, "an arch's corner is wall: %s" % corner.position)
+	expect(
+		corner.position.z > 0.0 and corner.position.x < 20.0,
+		"an arch's corner is wall: %s" % corner.position
+	)
 	expect(beside.position.z > 0.25, "the wall stops one who is beside it")
 	middle.drift = Vector3.RIGHT * 2.0
 	await frames(60)
@@ -75,20 +78,37 @@ func test_one_who_falls_through_the_floor_comes_out_of_a_wall_and_stands_up() ->
 		level.free()
 
 
+func test_a_figure_that_the_game_steers_in_place_of_its_body_faces_its_way() -> void:
+	open("links")
+	var hero: Hero = hero_at(Vector3(0, 0.01, 2), 0.0)
+	var camera: Camera3D = camera_at(Vector3(0, 1.8, 5))
+	camera.reparent(hero)
+	for tick: int in 90:
+		hero.drift = -camera.global_basis.z * 3.0
+		hero.body.rotation.y = atan2(-hero.drift.x, -hero.drift.z)
+		await frames(1)
+	expect(hero.position.x > 42.0, "it goes on as the camera looks: %s" % hero.position)
+	expect(hero.body.global_basis.z.x < -0.99, "and faces %s" % -hero.body.global_basis.z)
+
+
 func test_a_ray_goes_through_walls_and_links_and_into_contents() -> void:
 	var level: StencilfootLevel = open("links")
 	await frames(3)
 	var cast := func(from: Vector3, way: Vector3) -> Dictionary:
 		return level.intersect_ray(PhysicsRayQueryParameters3D.create(from, from + way))
 	var hit: Dictionary = cast.call(Vector3(0.5, 1, 3), Vector3.FORWARD * 20.0)
-	expect(hit["position"].distance_to(Vector3(49.9, 1, 0.5)) < 0.01, "it hits %s" % hit["position"])
+	expect(
+		hit["position"].distance_to(Vector3(49.9, 1, 0.5)) < 0.01, "it hits %s" % hit["position"]
+	)
 	expect(hit["portals"] == [level.get_node("in")], "and tells its way")
 	expect(cast.call(Vector3(0.5, 1, 3), Vector3.FORWARD * 12.0).is_empty(), "it keeps its length")
 	expect(cast.call(Vector3(0.95, 2.55, 3), Vector3.FORWARD * 20.0)["portals"] == [], "a corner")
 	level.free()
 	var yard: StencilfootLevel = open("yard")
 	await frames(3)
-	hit = yard.intersect_ray(PhysicsRayQueryParameters3D.create(Vector3(0, 2, 4), Vector3(0, -1, -8)))
+	hit = yard.intersect_ray(
+		PhysicsRayQueryParameters3D.create(Vector3(0, 2, 4), Vector3(0, -1, -8))
+	)
 	expect(yard.find_named("desert").is_ancestor_of(hit["collider"]), "it finds a portal's ground")
 
 

@@ -119,7 +119,9 @@ fn buried(first: u32, end: u32, place: vec2f) -> Buried {
         has_plane = true;
         let identity = vec2u(splats[which].pose.link, splats[which].owner);
         if are_joined(identity, cover) {
+            // In a hairpin, a piece joins the cover through others.
             found.first = index - 1u;
+            cover = identity;
         } else if BED * splats[which].pose.depth > max(found.bed, cover_bed) && is_on_floor(which, offset, found.plane) {
             let splat = splats[which];
             let recipe = recipes[splat.recipe];

@@ -194,7 +194,9 @@ func _games_cameras() -> Array[Camera3D]:
 	var found: Array[Camera3D] = []
 	for viewport: Viewport in cameras.viewports_of(get_world_3d()):
 		if viewport is not StencilfootView:
-			found.insert(0 if viewport == get_viewport() else found.size(), viewport.get_camera_3d())
+			found.insert(
+				0 if viewport == get_viewport() else found.size(), viewport.get_camera_3d()
+			)
 	return found
 
 

@@ -23,7 +23,9 @@ func test_softening_spreads_a_line_and_keeps_its_weight() -> void:
 		var row: Array = []
 		for x: int in range(120, 145):
 			row.append(1.0 - picture.get_pixel(x, SIZE >> 1).srgb_to_linear().g / white)
-		rows.append([row.max(), row.reduce(func(sum: float, one: float) -> float: return sum + one)])
+		rows.append(
+			[row.max(), row.reduce(func(sum: float, one: float) -> float: return sum + one)]
+		)
 	expect(rows[0][0] > 0.85 and rows[1][0] < 0.5, "its peak is lower: %s" % [rows])
 	expect(absf(rows[1][1] / rows[0][1] - 1.0) < 0.15, "and its sum the same")
 
@@ -64,7 +66,9 @@ func test_lines_fade_with_what_a_blend_dissolves() -> void:
 		for x: int in SIZE:
 			ink += 1.0 - picture.get_pixel(x, 70).srgb_to_linear().g
 		inks.append(snappedf(ink / 4.0, 0.5))
-	var middle: float = 0.5 if RenderingServer.get_current_rendering_method() == "forward_plus" else inks[1]
+	var middle: float = (
+		0.5 if RenderingServer.get_current_rendering_method() == "forward_plus" else inks[1]
+	)
 	expect(inks == [1.0, middle, 0.0], "whole, half and gone: %s" % [inks])
 
 

@@ -105,6 +105,7 @@ pub fn styles(file: &mut Tscn, scene: &Scene) -> Option<(&'static str, String)> 
 pub fn warnings(world: &World) -> BTreeSet<String> {
     let marks = world.nodes.iter().filter(|placed| placed.visible && placed.node.kind.cuts_ground());
     let styled = marks.filter_map(|placed| Some((&placed.node.name, placed.node.style.as_ref()?)));
-    let warning = |(name, style)| format!("\"{name}\": in Godot, prints have the scene's style, so \"{style}\" is left out");
+    let warning =
+        |(name, style)| format!("\"{name}\": in Godot, prints have the scene's style, so \"{style}\" is left out");
     styled.map(warning).collect()
 }

@@ -39,26 +39,22 @@ fn excess(value: Vec4, [least, most]: [Vec4; 2]) -> Vec4 {
 fn assert_twins(world: &World, what: &str) {
     let relief = relief(world);
     let [depth, albedo] = [Pass::Depth, Pass::Albedo].map(|pass| Picture::of(world, pass));
-    let (mut changed, mut steps) = (0, 0);
+    let mut changed = 0;
     for (x, y, depth) in depth.pixels() {
         let place = place_of(x, y, 0.5);
         let sample = relief.at(place);
         changed += usize::from(sample.cover().max_element() > 0.05);
         let seen = albedo.at(x, y).extend(5.0 - depth.x);
         if (seen.w - sample.height).abs() > 0.0003 {
-            let off = |reach: f64| excess(seen, range_near(&relief, place, reach)).w;
-            if off(0.0012) > 0.0003 {
-                // A step in the relief, as inside a hairpin, is spread over a whole texel.
-                steps += 1;
-                assert!(off(0.004) < 0.0003, "{what}: the height at {place} is {} m off", off(0.004));
-            }
+            let off = excess(seen, range_near(&relief, place, 0.0012)).w;
+            assert!(off < 0.0003, "{what}: the height at {place} is {off} m off");
         }
         if (seen.truncate() - sample.painted(Vec3::ONE)).abs().max_element() > 0.05 {
             let off = excess(seen, range_near(&relief, place, 0.0025)).truncate().max_element();
             assert!(off < 0.08, "{what}: the colour at {place} is {off} off");
         }
     }
-    assert!(changed > 800 && steps < 40, "{what}: {changed} pixels are marked, and {steps} lie on steps");
+    assert!(changed > 800, "{what}");
 }
 
 #[test]

@@ -46,7 +46,9 @@ func _build() -> void:
 			_materials[number] = Twin.plain_material(number)
 		var drawers: Array[Node3D] = _own_nodes(node)
 		drawers.append_array(_level.parts.drawers_of(node) if extras.has("level") else [])
-		_twins.append_array(Twin.add_to(drawers, _worlds[_level.rooms.room_of(node)], _materials[number]))
+		_twins.append_array(
+			Twin.add_to(drawers, _worlds[_level.rooms.room_of(node)], _materials[number])
+		)
 
 
 static func _own_nodes(node: Node3D) -> Array[Node3D]:

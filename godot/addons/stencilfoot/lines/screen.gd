@@ -88,7 +88,10 @@ func supply(room: StencilfootPortal, marks: StencilfootGround.Room, is_alone: bo
 			_survey.find_albedos(material)
 		if Palette.has_edges(material, Palette.Source.MASK):
 			_survey.find_objects(material, _numbered.world_of(room))
-		if material.get_shader_parameter("edge_count") != null and _listening.get(material) != marks:
+		if (
+			material.get_shader_parameter("edge_count") != null
+			and _listening.get(material) != marks
+		):
 			if _listening.has(material):
 				_listening[material].lines.erase(material)
 			_listening[material] = marks

@@ -58,7 +58,9 @@ func update(dissolving: Dictionary[int, float], is_alone: bool) -> void:
 				screen.show_faint(_faint, lines)
 			if styled.has(room):
 				var own: Styles.Styled = styled[room]
-				screen.with_outlines().aim(own.world, own.boxes, own.styles, Palette.edge_reach(lines))
+				screen.with_outlines().aim(
+					own.world, own.boxes, own.styles, Palette.edge_reach(lines)
+				)
 			screen.supply(room, _level.rooms.marks_of(room), is_alone)
 
 

@@ -34,8 +34,12 @@ func renew() -> void:
 	var backdrop: Environment = _backdrop_of(_level.rooms.current)
 	var imposes: bool = backdrop != null and _games(null) != null
 	if imposes or _is_imposed:
-		var shown: Environment = _copy(_games(null), backdrop, false) if imposes else world.environment
-		RenderingServer.scenario_set_environment(world.scenario, shown.get_rid() if shown else RID())
+		var shown: Environment = (
+			_copy(_games(null), backdrop, false) if imposes else world.environment
+		)
+		RenderingServer.scenario_set_environment(
+			world.scenario, shown.get_rid() if shown else RID()
+		)
 	_is_imposed = imposes
 
 

@@ -25,7 +25,9 @@ func hides(window: PackedVector3Array, camera: Camera3D, eye: Vector3) -> bool:
 		for corner: Vector3 in piece:
 			middle += corner / piece.size()
 		var from: Vector3 = eye.move_toward(middle, 2.0 * camera.near)
-		var wall: PackedVector3Array = _wall_between(from, middle.move_toward(from, CLEARANCE), camera)
+		var wall: PackedVector3Array = _wall_between(
+			from, middle.move_toward(from, CLEARANCE), camera
+		)
 		if wall.is_empty():
 			return false
 		for side: Plane in _shadow_of(wall, eye):
@@ -52,7 +54,9 @@ static func _shadow_of(triangle: PackedVector3Array, eye: Vector3) -> Array[Plan
 ## An opaque triangle that faces the eye, or nothing.
 func _wall_between(from: Vector3, to: Vector3, camera: Camera3D) -> PackedVector3Array:
 	# This reaches the renderer's own tree of what it draws, doors that move included.
-	for id: int in RenderingServer.instances_cull_ray(from, to - from, camera.get_world_3d().scenario):
+	for id: int in RenderingServer.instances_cull_ray(
+		from, to - from, camera.get_world_3d().scenario
+	):
 		var node := instance_from_id(id) as GeometryInstance3D
 		if not (node is MeshInstance3D or node is CSGShape3D) or not _is_solid(node, camera):
 			continue
@@ -67,7 +71,9 @@ func _wall_between(from: Vector3, to: Vector3, camera: Camera3D) -> PackedVector
 			)
 			var first: int = 3 * hit.get("face_index", -1)
 			if first >= 0:
-				var wall: PackedVector3Array = place * _faces[mesh.get_instance_id()].slice(first, first + 3)
+				var wall: PackedVector3Array = (
+					place * _faces[mesh.get_instance_id()].slice(first, first + 3)
+				)
 				if Plane(wall[0], wall[1], wall[2]).is_point_over(from):
 					return wall
 	return PackedVector3Array()

@@ -53,6 +53,8 @@ func _physics_process(delta: float) -> void:
 	for traveller: Traveller in travellers.values():
 		if not travellers.has(traveller.body) or not traveller.is_astir():
 			continue
+		if traveller.heading != null:
+			traveller.heading.watch()
 		if not gates.has(traveller.room):
 			gates[traveller.room] = _level.gates_in(traveller.room)
 		var near: Array[Gate] = _near(traveller, gates[traveller.room], delta)
@@ -63,6 +65,8 @@ func _physics_process(delta: float) -> void:
 			var move: Transform3D = traveller.right(delta)
 			if move != Transform3D.IDENTITY:
 				righted.emit(traveller, move)
+			if traveller.heading != null:
+				traveller.heading.settle()
 			traveller.before = traveller.body.global_transform
 	_open_walls(busy.filter(func(one: Traveller) -> bool: return travellers.has(one.body)), delta)
 	settled.emit()

@@ -73,7 +73,9 @@ func has(point: Vector2) -> bool:
 func nearest_to(point: Vector2) -> Vector2:
 	var nearest := Vector2.INF
 	for at: int in range(0, opening.size(), 3):
-		if Geometry2D.point_is_inside_triangle(point, opening[at], opening[at + 1], opening[at + 2]):
+		if Geometry2D.point_is_inside_triangle(
+			point, opening[at], opening[at + 1], opening[at + 2]
+		):
 			return point
 		for side: int in 3:
 			var on_side: Vector2 = Geometry2D.get_closest_point_to_segment(

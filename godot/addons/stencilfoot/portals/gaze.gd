@@ -186,7 +186,9 @@ func _steered(pose: Transform3D, hero: Vector3, delta: float) -> Transform3D:
 	var share: float = clampf(start.z / (start.z - end.z), 0.0, 1.0) if end.z < 0.0 else 1.0
 	var crossing: Vector3 = start.lerp(end, share)
 	var point := Vector2(crossing.x, crossing.y)
-	var scale: Vector2 = (Vector2.ONE - Vector2.ONE * 2.0 * INSET / gate.portal.size).maxf(0.5)
+	var body: Vector3 = leader.traveller.bounds.size * (1.0 - share)
+	var needed: Vector2 = Vector2(body.x, body.y) + Vector2.ONE * 2.0 * INSET
+	var scale: Vector2 = (Vector2.ONE - needed / gate.portal.size).maxf(0.3)
 	var inside: Vector2 = gate.nearest_to(point / scale) * scale
 	var miss: float = inside.distance_to(point)
 	if miss < 1e-4 and _reeled == 0.0:

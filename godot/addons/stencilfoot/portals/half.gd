@@ -52,7 +52,9 @@ func place(gate: Gate, far_world: World3D) -> void:
 	var where: Transform3D = gate.beyond * node.get_global_transform_interpolated()
 	RenderingServer.instance_set_transform(_twin, where)
 	for shape: int in node.get_blend_shape_count():
-		RenderingServer.instance_set_blend_shape_weight(_twin, shape, node.get_blend_shape_value(shape))
+		RenderingServer.instance_set_blend_shape_weight(
+			_twin, shape, node.get_blend_shape_value(shape)
+		)
 
 
 static func _paint(instance: RID, surface: int, material: Material) -> void:

@@ -67,7 +67,9 @@ static func _round_corners(radius: float, height: float, cap: float) -> PackedVe
 		for step: int in 16:
 			var around: Vector2 = Vector2.from_angle(step * TAU / 16.0) * radius * cos(0.6 * ring)
 			var up: float = height / 2.0 - cap + cap * sin(0.6 * ring)
-			corners.append_array([Vector3(around.x, up, around.y), Vector3(around.x, -up, around.y)])
+			corners.append_array(
+				[Vector3(around.x, up, around.y), Vector3(around.x, -up, around.y)]
+			)
 	return corners
 
 
@@ -111,7 +113,9 @@ func _solids(corners: PackedVector3Array) -> Array[Shape3D]:
 func _surface(faces: PackedVector3Array, has_two_sides: bool) -> Array[Shape3D]:
 	var kept := PackedVector3Array()
 	for at: int in range(0, faces.size(), 3):
-		if _near.intersects(AABB(faces[at], Vector3.ZERO).expand(faces[at + 1]).expand(faces[at + 2])):
+		if _near.intersects(
+			AABB(faces[at], Vector3.ZERO).expand(faces[at + 1]).expand(faces[at + 2])
+		):
 			kept.append_array(_outside(faces.slice(at, at + 3)))
 	if kept.is_empty():
 		return []

@@ -85,7 +85,9 @@ func _build() -> void:
 					_faces_of(node)
 				)
 	for portal: StencilfootPortal in _level.portals:
-		var faces: PackedVector3Array = _in_level(portal) * StencilfootView.corners_of(portal.opening)
+		var faces: PackedVector3Array = (
+			_in_level(portal) * StencilfootView.corners_of(portal.opening)
+		)
 		groups.get_or_add(_blocked_by(portal.contents, hidden), PackedVector3Array()).append_array(
 			faces
 		)

@@ -2,6 +2,7 @@ extends RefCounted
 ## A character or a rigid body, as portals see it. It is through when its middle is.
 
 const Gate := preload("gate.gd")
+const Heading := preload("heading.gd")
 ## A longer move than this, and than its speed explains, is the game's own teleport.
 const LONGEST_STEP: float = 3.0
 ## In radians a second.
@@ -19,6 +20,8 @@ var passed: Gate
 var bounds: AABB
 ## Where it was a tick ago.
 var before: Transform3D
+## Null for a rigid body.
+var heading: Heading
 
 var _is_known: bool = false
 var _is_righting: bool = false
@@ -41,6 +44,7 @@ func is_astir() -> bool:
 		measure()
 		before = body.global_transform
 		if body is CharacterBody3D:
+			heading = Heading.new(body)
 			before.origin -= (body as CharacterBody3D).get_position_delta()
 		return true
 	return gate != null or _is_righting or before != body.global_transform or velocity()
