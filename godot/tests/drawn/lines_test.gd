@@ -8,8 +8,13 @@ func test_mask_finds_objects_and_color_finds_albedo_and_neither_finds_shadows() 
 	var found: Array[int] = []
 	for style: String in ["mask", "albedo"]:
 		level.lines = level.styles[style]["lines"]
-		found.append(roundi(await count(view, Color.RED) / (2.0 * SIZE)))
-	expect(found == [2, 1], "lines of two pixels: %s" % [found])
+		var picture: Image = await picture_of(view)
+		var inked: int = 0
+		for x: int in SIZE:
+			for y: int in SIZE:
+				inked += int(picture.get_pixel(x, y).r - picture.get_pixel(x, y).g > 0.5)
+		found.append(inked)
+	expect(found == [4 * SIZE, 2 * SIZE], "two lines of two pixels, and then one: %s" % [found])
 
 
 func test_softening_spreads_a_line_and_keeps_its_weight() -> void:
