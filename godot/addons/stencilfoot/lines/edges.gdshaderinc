@@ -49,7 +49,7 @@ float depth_step(float centre, float expected, float seen, bool is_orthographic)
 	if (is_orthographic) {
 		return 1.2 * ((centre <= 0.0) != (seen <= 0.0) ? sign(seen - centre) : clamp(seen - expected, -1.0, 1.0));
 	}
-	return 1.2 * clamp((seen <= 0.0 ? -centre : seen - expected) / max(max(centre, seen), 1e-30), -1.0, 1.0);
+	return 1.2 * clamp((seen <= 0.0 ? -centre : seen - expected) / max(max(centre, seen), 1e-6), -1.0, 1.0);
 }
 
 vec3 normal_at(vec2 uv, vec2 pixel, mat4 from_clip, float far) {
@@ -66,7 +66,8 @@ vec3 normal_at(vec2 uv, vec2 pixel, mat4 from_clip, float far) {
 		vec2 along = axis == 0 ? vec2(pixel.x, 0.0) : vec2(0.0, pixel.y);
 		vec3 back = here.xyz - seen_at(uv - along, from_clip, far).xyz;
 		vec3 ahead = seen_at(uv + along, from_clip, far).xyz - here.xyz;
-		sides[axis] = abs(back.z) < abs(ahead.z) ? back : ahead;
+		bool has_both = uv[axis] > along[axis] && uv[axis] < 1.0 - along[axis];
+		sides[axis] = (has_both ? abs(back.z) < abs(ahead.z) : uv[axis] > 0.5) ? back : ahead;
 	}
 	vec3 normal = normalize(cross(sides[0], sides[1]));
 	return dot(normal, here.xyz) > 0.0 ? -normal : normal;

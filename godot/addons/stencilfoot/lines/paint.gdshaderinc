@@ -29,7 +29,7 @@ float speckle(ivec2 cell) {
 }
 
 vec3 hue(vec2 gradient) {
-	float turns = atan(gradient.y, gradient.x + 1e-12) / TAU;
+	float turns = atan(gradient.y, gradient.x + 1e-6) / TAU;
 	return pow(clamp(abs(fract(turns + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0), vec3(2.2));
 }
 
@@ -56,6 +56,8 @@ vec3 blurred_edges(vec2 uv, vec2 pixel, mat4 from_clip, float far, Marked marked
 			best = turn >= 0 && response.x * weight > best.x ? vec3(response.x * weight, response.yz) : best;
 			coverage = max(coverage, response.x * edges[edge].z / spacing);
 		}
+		ivec2 fibre = ivec2(uv / pixel + shift);
+		coverage *= 1.0 - grain * smoothstep(0.25, 0.75, 0.6 * speckle(fibre) + 0.4 * speckle(fibre / 3));
 		sum += turn >= 0 && weight > 0.02 ? weight * vec2(coverage, 1.0) : vec2(0.0);
 	}
 	return vec3(sum.x / sum.y, best.yz);
@@ -79,8 +81,6 @@ Lines lines_at(vec2 uv, vec2 size, mat4 from_clip, mat4 from_view, float far) {
 	if (fade.y > 0.0) {
 		coverage *= seen.w * (1.0 - smoothstep(fade.x, fade.y + 1e-4, -seen.z));
 	}
-	ivec2 cell = ivec2(uv * size);
-	coverage *= 1.0 - grain * smoothstep(0.25, 0.75, 0.6 * speckle(cell) + 0.4 * speckle(cell / 3));
 	return Lines(coverage, found.yz, marked.wash, front, seen.xyz);
 }
 
