@@ -43,6 +43,34 @@ func test_a_wall_that_is_one_body_with_the_floor_opens_and_the_floor_holds() -> 
 	expect(lowest > -0.02, "and never sinks: %f" % lowest)
 
 
+func test_a_ball_rolls_through_a_wall_of_any_shape_with_no_bump() -> void:
+	var level: StencilfootLevel = open("links")
+	level.find_named("near wall-col").free()
+	var cylinder := CylinderShape3D.new()
+	var cliff := HeightMapShape3D.new()
+	var boundary := WorldBoundaryShape3D.new()
+	var huge := BoxShape3D.new()
+	huge.size = Vector3(20, 300, 300)
+	cylinder.radius = 5.0
+	cliff.map_width = 9
+	cliff.map_depth = 9
+	var depths: Dictionary[Shape3D, float] = {huge: 150.0, cylinder: 1.0, cliff: 0.0, boundary: 0.0}
+	for shape: Shape3D in depths:
+		var wall := StaticBody3D.new()
+		wall.shape_owner_add_shape(wall.create_shape_owner(wall), shape)
+		wall.position = Vector3(0, 0.3, -depths[shape])
+		wall.rotation.x = PI / 2.0
+		add_child(wall)
+		var ball: RigidBody3D = _ball(Vector3(0, 0.08, 2), Vector3.FORWARD * 3.0)
+		ball.gravity_scale = 1.0
+		ball.angular_velocity = Vector3.LEFT * 3.0 / 0.08
+		await frames(80)
+		var off: float = ball.position.distance_to(Vector3(42, 0.08, 0))
+		expect(off < 0.15, "through a %s: %s" % [shape.get_class(), ball.position])
+		wall.free()
+		ball.free()
+
+
 func test_only_the_outline_lets_anything_in() -> void:
 	var level: StencilfootLevel = open("links")
 	var corner: RigidBody3D = _ball(Vector3(0.9, 2.5, 2), Vector3.FORWARD * 3.0)
@@ -129,7 +157,7 @@ func test_a_character_walks_into_contents_and_out_while_a_crate_stays() -> void:
 
 
 func test_no_kind_of_camera_jumps() -> void:
-	for kind: String in ["face", "child", "high", "arm", "lerp", "fixed", "ahead"]:
+	for kind: String in ["face", "child", "high", "arm", "lerp", "fixed", "pivot", "ahead"]:
 		var level: StencilfootLevel = open("links")
 		var hero: Hero = hero_at(Vector3(0, 0.01, 5 if kind == "ahead" else 3), 3.0)
 		var camera: Camera3D = _camera_for(hero, kind)
@@ -149,8 +177,10 @@ func test_no_kind_of_camera_jumps() -> void:
 			last = eye
 		expect(worst.x < 0.35 and worst.y < 0.1, "%s: it moves at most %s" % [kind, worst])
 		expect(last.origin.x > 40.0, "%s: it arrives, at %s" % [kind, last.origin])
-		expect(last.is_equal_approx(camera.global_transform), "%s: and is itself again" % kind)
-		if kind == "lerp":
+		expect(
+			last.is_equal_approx(camera.get_camera_transform()), "%s: and is itself again" % kind
+		)
+		if kind in ["lerp", "pivot"]:
 			expect(camera.global_basis.z.x < -0.9, "what is relative to it keeps its heading")
 		for node: Node in [camera, hero, level]:
 			node.free()
@@ -212,6 +242,12 @@ func _camera_for(hero: Hero, kind: String) -> Camera3D:
 			hero.add_child(arm)
 			camera.transform = Transform3D.IDENTITY
 			camera.reparent(arm, false)
+		"pivot":
+			var pivot := Node3D.new()
+			pivot.position = hero.position
+			add_child(pivot)
+			camera.reparent(pivot)
+			hero.moved.connect(func() -> void: pivot.position = hero.position)
 		"lerp", "fixed":
 			hero.moved.connect(_follow.bind(camera, hero, kind == "fixed"))
 		_:

@@ -66,3 +66,10 @@ func test_a_blend_dissolves_and_restores() -> void:
 	expect(seen == [1.0, 0.5, 0.0, 0.5, 1.0], "it fades out and in: %s" % [seen])
 	var has_shadow: bool = shed.cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_ON
 	expect(has_shadow and shed.get_child_count(true) == 0, "and leaves the node as it was")
+
+
+func test_the_sketch_for_godots_editor_is_the_outline_an_arrow_and_the_link() -> void:
+	var portal: StencilfootPortal = open("odd").portals[0]
+	var link := Vector3(20, 0, 0)
+	var ends: PackedVector3Array = StencilfootPortal.Sketch.lines_of(portal.opening, link)
+	expect(ends.size() == 2 * (4 + 3 + 1) and ends.has(link), "no diagonal: %s" % ends)

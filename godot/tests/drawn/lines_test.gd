@@ -56,7 +56,10 @@ func test_paper_is_laid_once_on_a_window() -> void:
 	var view: SubViewport = view_of(Vector3(200, 0, 4), Vector3(200, 0, 0))
 	var picture: Image = await picture_of(view)
 	var greys: Array[float] = [picture.get_pixel(5, 5).g, picture.get_pixel(80, 80).g]
-	expect(absf(greys[0] - 0.735) < 0.02 and absf(greys[0] - greys[1]) < 0.02, "outside, inside: %s" % [greys])
+	expect(
+		absf(greys[0] - 0.735) < 0.02 and absf(greys[0] - greys[1]) < 0.02,
+		"outside, inside: %s" % [greys]
+	)
 	expect(await count(view, Color.RED) > 600, "and its frame has a whole line")
 
 

@@ -50,6 +50,8 @@ func test_a_window_has_the_games_light_and_fog_as_they_are_now() -> void:
 	sky.environment.tonemap_white = 6.0
 	sky.environment.fog_light_color = Color.ORANGE
 	sky.environment.fog_density = 0.1
+	sky.camera_attributes = CameraAttributesPractical.new()
+	sky.camera_attributes.exposure_multiplier = 0.8
 	sun.rotation.y = -PI / 2.0
 	sun.light_energy = 1.8
 	add_child(sky)
@@ -64,6 +66,22 @@ func test_a_window_has_the_games_light_and_fog_as_they_are_now() -> void:
 		var off: Color = (await picture_of(through)).get_pixel(SIZE >> 1, SIZE >> 1) - seen[-1]
 		expect(Vector3(off.r, off.g, off.b).length() < 0.04, "it is off by %s" % off)
 	expect(seen[0].b - seen[1].b > 0.1, "the fog shows: %s" % [seen])
+
+
+func test_a_camera_that_stops_in_the_plane_still_sees_its_hero() -> void:
+	open("links")
+	var hero: Hero = hero_at(Vector3(0, 0.001, 0.5), 3.0)
+	var view: SubViewport = view_of(Vector3(0, 1.3, 3.5), Vector3(0, 1.3, 0))
+	var mount := RemoteTransform3D.new()
+	hero.add_child(mount)
+	mount.global_transform = view.get_camera_3d().global_transform
+	mount.remote_path = view.get_camera_3d().get_path()
+	while hero.position.x < 42.0:
+		await frames(1)
+	hero.set_physics_process(false)
+	for x: float in [42.9, 42.999, 43.0, 43.001]:
+		hero.position.x = x
+		expect(await count(view, Color.GREEN) > 2000, "at %f" % x)
 
 
 ## The mesh lies below the floor, so only its pose shows it.

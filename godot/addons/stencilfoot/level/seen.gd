@@ -3,8 +3,8 @@ extends RefCounted
 ## What a camera really sees. Its picture is not drawn from where its node is while a portal lies
 ## between it and the body that it follows.
 
-## On a camera: from its node's place to its picture's.
-const SHIFT: StringName = &"_stencilfoot_shift"
+## On a camera: where its picture is drawn from.
+const EYE: StringName = &"_stencilfoot_eye"
 ## On a camera: the part of its near plane that anybody sees.
 const PART: StringName = &"_stencilfoot_part"
 ## On a viewport whose picture only other shaders read.
@@ -16,7 +16,7 @@ const NOBODY: int = 4094
 
 
 static func transform_of(camera: Camera3D) -> Transform3D:
-	return camera.get_meta(SHIFT, Transform3D.IDENTITY) * camera.get_camera_transform()
+	return camera.get_meta(EYE, camera.get_camera_transform())
 
 
 ## The near plane, the far one, and then the sides.
@@ -29,9 +29,12 @@ static func frustum_of(camera: Camera3D) -> Array[Plane]:
 		)
 		for index: int in range(2, planes.size()):
 			planes[index] = camera.get_camera_transform() * projection.get_projection_plane(index)
-	if camera.has_meta(SHIFT):
+	if camera.has_meta(EYE):
+		var shift: Transform3D = (
+			transform_of(camera) * camera.get_camera_transform().affine_inverse()
+		)
 		for index: int in planes.size():
-			planes[index] = (camera.get_meta(SHIFT) as Transform3D) * planes[index]
+			planes[index] = shift * planes[index]
 	return planes
 
 

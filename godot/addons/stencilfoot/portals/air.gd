@@ -10,7 +10,10 @@ const PLAIN: Dictionary[StringName, Variant] = {
 	&"glow_enabled": false,
 	&"adjustment_enabled": false,
 }
+## The square of the aperture times the shutter speed that practical attributes stand for.
+const PRACTICAL_LENS: float = 16.0 * 16.0 * 100.0
 
+var _plain := CameraAttributesPractical.new()
 var _level: StencilfootLevel
 var _settings: Array[StringName] = []
 ## By their source, their backdrop, and whether they are for a window. Each lasts while it is used.
@@ -51,6 +54,20 @@ func in_window(room: StencilfootPortal, camera: Camera3D) -> Environment:
 	if room == _level.rooms.current and _level.get_world_3d().environment == null:
 		return null
 	return _copy(_level.rooms.environment_of(room), null, true)
+
+
+## Godot exposes lights and not pixels, so a window takes the camera's exposure. Blur and automatic
+## exposure are left to the outermost picture.
+func expose(window: CameraAttributesPractical, camera: Camera3D) -> void:
+	var own: CameraAttributes = camera.attributes
+	own = own if own != null else _level.get_world_3d().camera_attributes
+	own = own if own != null else _plain
+	var sensitivity: float = own.exposure_sensitivity
+	var lens := own as CameraAttributesPhysical
+	if lens != null:
+		sensitivity *= PRACTICAL_LENS / (lens.exposure_aperture ** 2 * lens.exposure_shutter_speed)
+	window.exposure_multiplier = own.exposure_multiplier
+	window.exposure_sensitivity = sensitivity
 
 
 func _games(camera: Camera3D) -> Environment:

@@ -13,6 +13,8 @@ const INSET: float = 0.15
 ## A line of sight that misses the opening by more is shortened, in metres a second.
 const LONG_MISS: float = 0.6
 const REELING: float = 8.0
+## An eye that is nearer to a window would see it edge on.
+const CLEARANCE: float = StencilfootView.NEAREST
 ## In seconds: how long after a crossing a camera is watched for a jump, how long one is smoothed
 ## over, and how long a camera that was left behind is waited for.
 const WATCH: float = 0.12
@@ -58,7 +60,7 @@ func update(camera: Camera3D, travellers: Dictionary[Node, Traveller], delta: fl
 		_start_easing()
 	elif _gates.size() == count and _has_eye:
 		shift = _enter_gate(shift * hero, shift * steered.origin) * shift
-	eye = shift * steered
+	eye = _off_the_planes(shift * steered)
 	_has_eye = true
 
 
@@ -143,6 +145,18 @@ func _enter_gate(hero: Vector3, place: Vector3) -> Transform3D:
 	_gates.append(gate)
 	room = gate.far_room
 	return gate.beyond
+
+
+func _off_the_planes(pose: Transform3D) -> Transform3D:
+	for gate: Gate in _level.gates_in(room):
+		var place: Vector3 = gate.to_frame * pose.origin
+		if (
+			absf(place.z) < CLEARANCE
+			and gate.has(Vector2(place.x, place.y))
+			and gate.portal.leads_on()
+		):
+			pose.origin += gate.plane().normal * (CLEARANCE - place.z)
+	return pose
 
 
 func _hold(pose: Transform3D, hero: Vector3) -> void:

@@ -40,7 +40,7 @@ func update(cameras: Array[Camera3D], delta: float) -> void:
 	for id: int in _shifted:
 		var camera := instance_from_id(id) as Camera3D
 		if camera != null:
-			camera.remove_meta(Seen.SHIFT)
+			camera.remove_meta(Seen.EYE)
 			_draw_from_seen(camera)
 	_shifted = []
 	var known: Dictionary[int, Gaze] = _gazes
@@ -51,9 +51,8 @@ func update(cameras: Array[Camera3D], delta: float) -> void:
 		_gazes[id] = gaze
 		gaze.leader.chosen = _chosen[id] if is_instance_valid(_chosen.get(id)) else null
 		gaze.update(camera, _crossings.travellers, delta)
-		var actual: Transform3D = camera.get_camera_transform()
-		if gaze.leader.traveller != null and gaze.eye != actual:
-			camera.set_meta(Seen.SHIFT, gaze.eye * actual.affine_inverse())
+		if gaze.leader.traveller != null and gaze.eye != camera.get_camera_transform():
+			camera.set_meta(Seen.EYE, gaze.eye)
 			_shifted.append(id)
 
 

@@ -5,8 +5,6 @@ const Gate := preload("gate.gd")
 ## A floor that is level with the sill must not leave an edge to catch on.
 const SLACK: float = 0.02
 const MOST_SIDES: int = 16
-## Of the slab that stands for a [WorldBoundaryShape3D].
-const ENDLESS: float = 100.0
 
 ## The hole is below all of these.
 var _sides: Array[Plane] = [Plane(Vector3.BACK, Gate.SKIN)]
@@ -34,23 +32,26 @@ func pieces_of(shape: RID, place: Transform3D) -> Array[Shape3D]:
 		return _surface(place * (data["faces"] as PackedVector3Array), data["backface_collision"])
 	if type == PhysicsServer3D.SHAPE_HEIGHTMAP:
 		return _surface(place * _faces_of_heights(data, place.affine_inverse() * _near), false)
-	return _solids(place * _corners_of(type, data, place.affine_inverse().origin))
+	return _solids(place * _corners_of(type, data, place.affine_inverse() * _near))
 
 
-static func _corners_of(type: int, data: Variant, around: Vector3) -> PackedVector3Array:
+## Of a large shape only the part that is [param near], since Jolt rounds a hull by its size.
+static func _corners_of(type: int, data: Variant, near: AABB) -> PackedVector3Array:
 	var corners := PackedVector3Array()
 	match type:
 		PhysicsServer3D.SHAPE_CONVEX_POLYGON:
 			corners = data
 		PhysicsServer3D.SHAPE_BOX:
 			for corner: int in 8:
-				corners.append(AABB(-data, 2.0 * data).get_endpoint(corner))
+				corners.append(AABB(-data, 2.0 * data).intersection(near).get_endpoint(corner))
 		PhysicsServer3D.SHAPE_WORLD_BOUNDARY:
 			var plane: Plane = data
-			var slab := AABB(Vector3(-1, -2, -1) * ENDLESS, Vector3.ONE * 2.0 * ENDLESS)
+			var slab := AABB(
+				Vector3(-0.5, -1, -0.5) * near.size.length(), Vector3.ONE * near.size.length()
+			)
 			var turn := Quaternion(Vector3.UP, plane.normal)
 			for corner: int in 8:
-				corners.append(plane.project(around) + turn * slab.get_endpoint(corner))
+				corners.append(plane.project(near.get_center()) + turn * slab.get_endpoint(corner))
 		PhysicsServer3D.SHAPE_SPHERE:
 			corners = _round_corners(data, 2.0 * data, data)
 		PhysicsServer3D.SHAPE_CAPSULE:

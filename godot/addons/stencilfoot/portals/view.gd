@@ -53,7 +53,6 @@ func _init(level: StencilfootLevel, through: Gate, shown_in: Viewport, number: i
 	msaa_3d = _screen.msaa_3d
 	use_hdr_2d = RenderingServer.get_current_rendering_method() != "gl_compatibility"
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
-	# The outermost picture is exposed, and blurred by depth, once.
 	camera.attributes = CameraAttributesPractical.new()
 	add_child(camera)
 	_add_blinds()

@@ -41,6 +41,7 @@ func update(cameras: Array[Camera3D], has_shadows: bool) -> void:
 		var views: Array[StencilfootView] = _seen_by(camera, has_shadows)
 		for view: StencilfootView in views:
 			view.camera.environment = _air.in_window(view.gate.far_room, camera)
+			_air.expose(view.camera.attributes, camera)
 			var outer: Camera3D = (view.get_parent() as Viewport).get_camera_3d()
 			view.show_to(outer, cameras.size() == 1, _level.lines_of(view.gate.near_room))
 		_active.append_array(views)
