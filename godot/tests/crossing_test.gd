@@ -61,11 +61,11 @@ func test_a_ball_rolls_through_a_wall_of_any_shape_with_no_bump() -> void:
 		wall.position = Vector3(0, 0.3, -depths[shape])
 		wall.rotation.x = PI / 2.0
 		add_child(wall)
-		var ball: RigidBody3D = _ball(Vector3(0, 0.08, 2), Vector3.FORWARD * 3.0)
+		var ball: RigidBody3D = _ball(Vector3(0.4, 0.08, 2), Vector3.FORWARD * 3.0)
 		ball.gravity_scale = 1.0
 		ball.angular_velocity = Vector3.LEFT * 3.0 / 0.08
 		await frames(80)
-		var off: float = ball.position.distance_to(Vector3(42, 0.08, 0))
+		var off: float = ball.position.distance_to(Vector3(42, 0.08, 0.4))
 		expect(off < 0.15, "through a %s: %s" % [shape.get_class(), ball.position])
 		wall.free()
 		ball.free()

@@ -45,7 +45,7 @@ func _exit_tree() -> void:
 
 
 func _physics_process(delta: float) -> void:
-	if travellers.is_empty():
+	if travellers.is_empty() and _passages.is_empty():
 		return
 	_level.refresh_gates()
 	var gates: Dictionary[StencilfootPortal, Array] = {}
