@@ -27,7 +27,7 @@ func _ready() -> void:
 	ball.angular_damp = 3.0
 	ball.continuous_cd = true
 	ball.top_level = true
-	ball.position = Vector3(-5, 0.2, 12)
+	ball.position = Vector3(-4.5, 0.2, 2)
 	add_child(ball)
 	body_entered.connect(_on_body_entered)
 

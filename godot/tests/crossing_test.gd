@@ -186,6 +186,17 @@ func test_no_kind_of_camera_jumps() -> void:
 			node.free()
 
 
+func test_a_respawn_takes_along_an_eye_that_has_not_come_through() -> void:
+	var level: StencilfootLevel = open("links")
+	var hero: Hero = hero_at(Vector3(0, 0.01, 1), 3.0)
+	var camera: Camera3D = _camera_for(hero, "child")
+	await frames(30)
+	expect(camera.global_position.x > 20.0 and level.eye_of(camera).origin.x < 20.0, "it lags")
+	hero.position = Vector3(-8, 0.01, 8)
+	await frames(2)
+	expect(level.eye_of(camera) == camera.get_camera_transform(), "and then does not")
+
+
 func test_the_games_own_level_leaves_its_world_while_the_player_is_inside() -> void:
 	add_child((load("res://tests/stages/garden.tscn") as PackedScene).instantiate())
 	var level: StencilfootLevel = open("dressed")

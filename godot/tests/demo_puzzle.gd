@@ -12,7 +12,7 @@ func _initialize() -> void:
 	_demo.puzzle.throw(Vector3(-16, 0, 25), 0.0)
 	await _wait(4.0)
 	var is_too_easy: bool = _demo.puzzle.is_solved
-	_demo.walker.position = Vector3(-7, 0.05, 12)
+	_demo.walker.position = Vector3(-7, 0.05, 3)
 	_demo.yaw = 0.0
 	_demo.steering = Vector2(0, 1)
 	await _wait(2.7)

@@ -20,6 +20,16 @@ func test_each_viewport_has_its_own_window_and_none_is_drawn_behind_a_wall() -> 
 	expect(drawn == [1, 0], "it is drawn for a crack, and not for a whole wall: %s" % [drawn])
 
 
+func test_the_wall_that_a_window_lies_on_never_shows_through_it() -> void:
+	open("links")
+	var view: SubViewport = view_of(Vector3(2, 2.5, 2), Vector3(0, 0.6, 0))
+	var blues: Array[int] = []
+	for samples: Viewport.MSAA in [Viewport.MSAA_DISABLED, Viewport.MSAA_4X]:
+		view.msaa_3d = samples
+		blues.append(await count(view, Color.BLUE))
+	expect(blues[0] > 2000 and blues[1] > 0.9 * blues[0], "without and with MSAA: %s" % [blues])
+
+
 func test_one_who_is_halfway_is_cut_and_shows_at_both_ends() -> void:
 	var level: StencilfootLevel = open("links")
 	for wall: String in ["near wall-col", "far wall-col"]:

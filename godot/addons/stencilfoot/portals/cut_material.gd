@@ -87,7 +87,10 @@ func _code_for(material: Material) -> String:
 		return ""
 	var lines := PackedStringArray(["shader_type spatial;"])
 	for setting: String in MODES:
-		lines.append("render_mode %s;" % MODES[setting][standard.get(setting)])
+		var mode: String = MODES[setting][standard.get(setting)]
+		# Its inside closes the cut.
+		var is_solid: bool = mode == "cull_back" and standard.transparency == 0
+		lines.append("render_mode %s;" % ("cull_disabled" if is_solid else mode))
 	for feature: String in Array(FEATURES).filter(standard.get):
 		lines.append("#define " + feature.to_upper())
 	if standard.transparency == BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR:

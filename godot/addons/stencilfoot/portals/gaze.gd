@@ -37,6 +37,7 @@ var _watching: float = 0.0
 var _eased: float = 1.0
 var _waited: float = 0.0
 var _reeled: float = 0.0
+var _hero := Vector3.ZERO
 var _has_eye: bool = false
 
 
@@ -51,6 +52,9 @@ func update(camera: Camera3D, travellers: Dictionary[Node, Traveller], delta: fl
 		forget()
 		return
 	var hero: Vector3 = leader.traveller.drawn_centre()
+	if leader.traveller.is_teleport(hero.distance_to(_hero), delta):
+		forget()
+	_hero = hero
 	var pose: Transform3D = _smoothed(camera.get_camera_transform(), hero, delta)
 	var steered: Transform3D = _steered(pose, hero, delta)
 	var count: int = _gates.size()
@@ -77,6 +81,7 @@ func follow_through(gate: Gate) -> void:
 		_gates.pop_front()
 	else:
 		_gates.push_front(gate.reversed())
+	_hero = gate.beyond * _hero
 	_turn = gate.beyond.basis.get_rotation_quaternion() * _turn
 	if is_instance_valid(leader.rig) and gate.portal.link != null:
 		Traveller.move_unseen(leader.rig, gate.beyond, leader.rig.global_transform)
@@ -211,6 +216,13 @@ func _steered(pose: Transform3D, hero: Vector3, delta: float) -> Transform3D:
 	var through: Vector3 = gate.frame * Vector3(inside.x, inside.y, 0.0) - hero
 	# A body that is still in the opening is seen from anywhere.
 	var weight: float = smoothstep(0.0, 0.8, absf(start.z))
-	var swing := Basis(Quaternion.IDENTITY.slerp(Quaternion(arm, through), weight))
+	var swing: Basis = _level_turn(arm, arm.normalized().lerp(through.normalized(), weight))
 	var length: float = maxf(arm.length() - _reeled, minf(arm.length(), IN_THE_HEAD))
 	return Transform3D(swing * pose.basis, hero + swing * arm.normalized() * length)
+
+
+## It keeps the horizon level where it can.
+static func _level_turn(from: Vector3, to: Vector3) -> Basis:
+	if maxf(absf(from.normalized().y), absf(to.normalized().y)) > 0.95:
+		return Basis(Quaternion(from, to))
+	return Basis.looking_at(to) * Basis.looking_at(from).inverse()

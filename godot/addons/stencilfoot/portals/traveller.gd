@@ -82,8 +82,11 @@ func velocity() -> Vector3:
 ## Where its middle set out from in this tick.
 func start_of_move(delta: float) -> Vector3:
 	var start: Vector3 = before * bounds.get_center()
-	var longest: float = LONGEST_STEP + 2.0 * velocity().length() * delta
-	return start if start.distance_to(centre()) < longest else centre()
+	return centre() if is_teleport(start.distance_to(centre()), delta) else start
+
+
+func is_teleport(distance: float, seconds: float) -> bool:
+	return distance > LONGEST_STEP + 2.0 * velocity().length() * seconds
 
 
 ## With what it was a tick ago, so that interpolation carries on unbroken.

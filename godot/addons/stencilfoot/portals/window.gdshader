@@ -21,8 +21,8 @@ void vertex() {
 }
 
 void fragment() {
-	// A little nearer than it is, so that it wins against the wall that it lies on.
-	float depth = -VERTEX.z * (1.0 - 1e-4) - 0.02 * fwidth(VERTEX.z) - 3e-4;
+	// A little nearer than it is, so that it wins against the wall that it lies on, at each of a pixel's samples.
+	float depth = -VERTEX.z * (1.0 - 1e-4) - 0.6 * fwidth(VERTEX.z) - 3e-4;
 	vec4 clip = PROJECTION_MATRIX * vec4(0.0, 0.0, -max(depth, 1e-5), 1.0);
 	if (is_nested && clip.z > clip.w) {
 		discard;
