@@ -10,6 +10,8 @@ import numpy as np
 
 # Shares of the picture that the decals visibly change. Their quads cover over half of it, so a fringe would pass the second.
 LEAST_CHANGED, MOST_CHANGED = 0.08, 0.35
+# Where faces coincide, Cycles draws them black.
+MOST_BLACK = 0.0005
 
 
 def draw(file: str) -> Any:
@@ -37,10 +39,12 @@ def main(level: str, picture: str) -> int:
         thing.hide_render = True
     bare = draw(picture)
     for thing in decals:
-        thing.hide_render = False
-    changed = (np.abs(draw(picture) - bare).max(axis=1) > 0.04).mean()
-    is_good = LEAST_CHANGED < changed < MOST_CHANGED
-    print(f"{'ok' if is_good else 'FAILED':8}decals change {changed:.0%} of Blender's picture")
+        thing.hide_render = thing.visible_shadow = thing.visible_diffuse = False
+    drawn = draw(picture)
+    changed = (np.abs(drawn - bare).max(axis=1) > 0.04).mean()
+    black = (drawn[:, :3].max(axis=1) < 0.3).mean()
+    is_good = LEAST_CHANGED < changed < MOST_CHANGED and black < MOST_BLACK
+    print(f"{'ok' if is_good else 'FAILED':8}decals change {changed:.0%} of Blender's picture; {black:.2%} is black")
     return int(not is_good)
 
 

@@ -39,6 +39,8 @@ pub struct Decal<'a> {
     /// What it shows of that, in the picture's metres.
     pub part: [DVec2; 2],
     pub scraps: Vec<Scrap<'a>>,
+    /// From 0 to 1. Those that overlap lie apart by it, since a path tracer draws faces that coincide black.
+    pub layer: f64,
 }
 
 pub struct Plan<'a> {
@@ -191,7 +193,9 @@ impl<'a> Plan<'a> {
             let picture = cells.place_of(&self.list.groups[group].imprint, group, &lone, look);
             let holder = self.holders[self.list.groups[group].node];
             self.cells[mark].get_or_insert(picture);
-            self.decals.push(Decal { holder, quad: lone.extent.quad, picture, part: lone.part, scraps });
+            // Only the strips of a vehicle's wheels overlap here, and their seeds rise by 8.
+            let layer = f64::from(self.list.marks[mark].1.pose.seed / 8 % 8) / 8.0;
+            self.decals.push(Decal { holder, quad: lone.extent.quad, picture, part: lone.part, scraps, layer });
         }
         let (pictures, used) = within(CELL_BUDGET, texel, |texel| cells.pictures(&looks, texel))?;
         self.pictures = pictures;
@@ -216,7 +220,8 @@ impl<'a> Plan<'a> {
             let extent =
                 Extent::of_bounds(Bounds { min: DVec3::new(min.x, *low, min.y), max: DVec3::new(max.x, *high, max.y) });
             let (holder, picture) = (self.holders[list.get(marks[0]).0.node], self.pictures.len() + index);
-            Some(Decal { holder, quad: extent.quad, picture, part, scraps: extent.drape(&extent.faces(world, *room)) })
+            let scraps = extent.drape(&extent.faces(world, *room));
+            Some(Decal { holder, quad: extent.quad, picture, part, scraps, layer: 1.0 })
         };
         let decals: Vec<_> = tiles.par_iter().enumerate().filter_map(decal).collect();
         self.decals.extend(decals);

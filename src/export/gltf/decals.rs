@@ -21,6 +21,8 @@ use crate::{Error, pictures};
 
 /// In metres, above the ground.
 pub const LIFT: f64 = 0.004;
+/// In metres, from the lowest decals to the highest.
+const LAYERS: f64 = 0.001;
 /// In metres. The decals in each square of this side are one mesh, which an engine can cull.
 const SQUARE: f64 = 64.0;
 
@@ -128,7 +130,8 @@ fn add_scrap(mesh: &mut MeshData, decal: &Decal, scrap: &Scrap, uvs: [DVec2; 2],
         let (normal, [across, down]) = ((normals_turn * up).normalize(), decal.quad.axes().map(on_ground));
         // glTF's bitangent points up the picture.
         let handedness = -normal.cross(across).dot(down).signum();
-        mesh.positions.push(mesh_from_world.transform_point3(point + DVec3::Y * LIFT).as_vec3());
+        mesh.positions
+            .push(mesh_from_world.transform_point3(point + DVec3::Y * (LIFT + LAYERS * decal.layer)).as_vec3());
         mesh.normals.push(normal.as_vec3());
         mesh.tangents.push(Vec4::from((across.normalize_or(DVec3::X).as_vec3(), handedness as f32)));
         mesh.uvs.push((uvs[0] + (uvs[1] - uvs[0]) * decal.quad.place_of(point.xz())).as_vec2());
