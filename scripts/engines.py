@@ -19,11 +19,13 @@ def godot(project: Path, *arguments: str, must_say: str = "") -> bool:
     screen = [] if "--headless" in arguments else ["xvfb-run", "-a"]
     done = subprocess.run([*screen, *command], capture_output=True, text=True, timeout=900, check=False)
     lines = (done.stdout + done.stderr).splitlines()
-    about_the_machine = ("V-Sync", "XDG_RUNTIME_DIR", "as `root`", "Xkb", "XIM", "fontconfig", "Fontconfig")
+    about_the_machine = ("V-Sync", "XDG_RUNTIME_DIR", "as `root`", "Xkb", "XIM", "ontconfig", "maximum number of jobs")
+    # The add-on's tests ask for some warnings, and fail by themselves on any other.
+    kinds = ["ERROR"] if "tests/run.gd" in arguments else ["ERROR", "WARNING"]
     complaints = [
         "\n".join(lines[at : at + 2])
         for at, line in enumerate(lines)
-        if ("ERROR" in line or "WARNING" in line) and not any(words in line for words in about_the_machine)
+        if any(kind in line for kind in kinds) and not any(words in line for words in about_the_machine)
     ]
     for line in [line for line in lines if line.startswith("FAILED")] + list(dict.fromkeys(complaints)):
         print(line)

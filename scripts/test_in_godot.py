@@ -3,6 +3,7 @@
 Usage: test_in_godot.py FOLDER. STENCILFOOT names the binary.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from engines import ROOT, copy_of_project, godot, ours, verdict
 
 PHYSICS = {
     "Godot Physics": '3d/physics_engine="GodotPhysics3D"',
+    "interpolation": "common/physics_interpolation=true",
     "Jolt on its own thread": "3d/run_on_separate_thread=true",
 }
 PACKED_GAME = """[gd_scene format=3]
@@ -47,15 +49,19 @@ def passes_tests(project: Path, how: str) -> bool:
 def test_project(folder: Path) -> list[bool]:
     project = copy_of_project(folder / "project")
     results = [imports(project), passes_tests(project, "as the project is")]
-    subprocess.run([project / "tests/export_levels"], check=True)
+    subprocess.run(
+        [project / "tests/export_levels"], check=True, env={"GODOT": str(ROOT / "scripts/godot"), **os.environ}
+    )
     results.append(imports(project))
     for name, setting in PHYSICS.items():
         (project / "override.cfg").write_text(f"[physics]\n{setting}\n")
         results.append(passes_tests(project, f"on fresh exports, with {name}"))
-    (project / "override.cfg").unlink()
+    # With two, the Mobile renderer can hang while it compiles: godotengine/godot#123060.
+    (project / "override.cfg").write_text("[threading]\nworker_pool/max_threads=16\n")
     for renderer in "forward_plus", "mobile":
         drawn = godot(project, "--rendering-method", renderer, "-s", "tests/run.gd", must_say="and 0 failed")
         results.append(verdict(drawn, f"the add-on's pictures on {renderer}"))
+    (project / "override.cfg").unlink()
     return results
 
 

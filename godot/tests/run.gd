@@ -24,7 +24,8 @@ class ErrorCounter:
 		_script_backtraces: Array[ScriptBacktrace]
 	) -> void:
 		count += int(error_type != ERROR_TYPE_WARNING)
-		if error_type == ERROR_TYPE_WARNING:
+		# Jolt says that on a busy machine.
+		if error_type == ERROR_TYPE_WARNING and not code.contains("maximum number of jobs"):
 			warnings.append(code)
 
 

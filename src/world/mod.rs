@@ -18,7 +18,7 @@ mod trails;
 mod update;
 
 pub use self::camera::{Lens, Rig, Viewpoint};
-pub use self::feet::{Cutter, Field, Form, Imprint, Recipe, Wear};
+pub use self::feet::{Cutter, Field, Form, GROOVE, Imprint, Recipe, Wear};
 pub use self::ground::{Imported, NodeId, Piece, Room, RoomId, Solids, texel};
 pub use self::portals::{
     Change, CoverageMap, EYE_HEIGHT, FRAME, Fade, PlacedPortal, Sight, State, Storey, Verdict, WALKING_SPEED, Walker,

@@ -14,6 +14,14 @@ func test_a_part_of_the_games_level_has_its_halo_in_each_viewport() -> void:
 	expect(await count(away, Color.YELLOW) == 0, "a camera that looks away sees none")
 
 
+func test_a_print_and_a_track_have_their_own_halos() -> void:
+	open("lined").lines = null
+	var rut: int = await count(view_of(Vector3(300, 1, 3.001), Vector3(300, 0, 3)), Color.YELLOW)
+	var step: int = await count(view_of(Vector3(300, 1, 0.001), Vector3(300, 0, 0)), Color.YELLOW)
+	expect(absi(rut - 2 * 3 * SIZE) <= SIZE, "along both sides: %d" % rut)
+	expect(step > 250 and step < 700, "around a foot: %d" % step)
+
+
 func test_the_game_gives_and_takes_a_style_and_a_wall_covers_it() -> void:
 	var level: StencilfootLevel = open("dressed")
 	var crate: Node3D = slab(Vector3(0, 0.5, 0), Vector3.ONE)

@@ -17,6 +17,7 @@ mod placement;
 mod prints;
 mod proxies;
 mod scene;
+mod silhouettes;
 
 pub use self::file::{Flavor, GltfFile};
 #[cfg(test)]

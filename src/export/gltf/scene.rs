@@ -13,11 +13,12 @@ use super::links::{NODES, SCENES};
 use super::nodes::{append, set_extras};
 use super::objects::Objects;
 use super::prints::Prints;
+use super::silhouettes::silhouette;
 use crate::Error;
 use crate::export::baked::BakedPortal;
 use crate::export::carve::{Carving, carve};
 use crate::export::decals::Plan;
-use crate::export::holes::holes_of;
+use crate::export::holes::{Hole, holes_of};
 use crate::export::options::{Options, Report};
 use crate::import::gltf::json::parent_from_node;
 use crate::progress::Progress;
@@ -29,6 +30,7 @@ const MANY_TRIANGLES: usize = 1_000_000;
 
 struct Builder<'a> {
     world: &'a World,
+    holes: &'a [Hole<'a>],
     file: GltfFile,
     objects: Objects<'a>,
     prints: Prints<'a>,
@@ -53,6 +55,7 @@ pub fn write(
     let bodies = (file.flavor == Flavor::Godot).then(|| Bodies::new(world));
     let mut builder = Builder {
         world,
+        holes: &holes,
         file,
         bodies,
         objects: Objects::new(world, &carvings),
@@ -162,6 +165,9 @@ impl Builder<'_> {
             }
             Kind::Group | Kind::Track(_) | Kind::Camera(_) => self.file.push(NODES, item),
         };
+        if is_for_godot && node.kind.cuts_ground() {
+            children.extend(silhouette(&mut self.file, world, self.holes, id));
+        }
         let is_portal = matches!(node.kind, Kind::Portal(_));
         children.extend(self.decals(id, place, is_portal && !is_for_godot));
         let mut item = self.file.item(NODES, place).take();

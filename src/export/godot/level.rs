@@ -7,7 +7,7 @@ use super::place::Place;
 use super::project::read_text;
 use super::sections::{Section, sections};
 use super::tscn::Tscn;
-use super::{addon, mark_set, migrate, resources, scene, stages};
+use super::{addon, mark_set, migrate, scene, stages};
 use crate::export::gltf::{self, Flavor, GltfFile};
 use crate::export::options::{Holes, Options, Report, Target};
 use crate::export::origin::origin;
@@ -45,7 +45,6 @@ pub fn stage(
     if options.holes == Holes::Live && target == Target::GodotCompatibility {
         report.warnings.push("the Compatibility renderer cannot draw live prints, so they are decals".to_owned());
     }
-    report.warnings.extend(resources::warnings(world));
     report.warnings.extend(stages::warnings(world));
     report.warnings.extend(place.project.warning());
     report.warnings.extend(addon::stage(batch, &place.project)?);

@@ -1,13 +1,11 @@
-//! The sky, the sun and the lines as Godot's resources, and what of a look Godot cannot show.
-
-use std::collections::BTreeSet;
+//! The sky, the sun and the lines as Godot's resources.
 
 use glam::{DAffine3, DVec3};
 
 use super::tscn::{Properties, Tscn, color, number, numbers, text, transform, vector};
 use crate::render::kernels::Sampling;
 use crate::scene::{Color, Light, Scene, Shading, Source, Style};
-use crate::world::{Viewpoint, World};
+use crate::world::Viewpoint;
 
 const SHADOW_REACH: f64 = 80.0;
 
@@ -100,12 +98,4 @@ pub fn styles(file: &mut Tscn, scene: &Scene) -> Option<(&'static str, String)> 
     };
     let entries = Vec::from_iter(scene.styles.iter().map(entry));
     (!entries.is_empty()).then(|| ("styles", format!("Dictionary[String, Dictionary]({{{}}})", entries.join(", "))))
-}
-
-pub fn warnings(world: &World) -> BTreeSet<String> {
-    let marks = world.nodes.iter().filter(|placed| placed.visible && placed.node.kind.cuts_ground());
-    let styled = marks.filter_map(|placed| Some((&placed.node.name, placed.node.style.as_ref()?)));
-    let warning =
-        |(name, style)| format!("\"{name}\": in Godot, prints have the scene's style, so \"{style}\" is left out");
-    styled.map(warning).collect()
 }

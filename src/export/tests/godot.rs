@@ -72,10 +72,9 @@ fn it_needs_a_project_and_spares_a_scene_from_elsewhere() {
 }
 
 #[test]
-fn what_godot_cannot_show_is_named() {
+fn no_style_is_left_out() {
     let print = r#"styles: {"glow": ()}, nodes: [(name: "a", style: "glow", kind: Hole(prefab: "boot"))]"#;
-    let warnings = export_into(project().path(), &world_of(print)).unwrap().concat();
-    assert!(warnings.contains("\"glow\" is left out"), "{warnings}");
+    assert_eq!(export_into(project().path(), &world_of(print)).unwrap(), [""; 0]);
     let styled = crate::testing::world_of(
         r#"style: "s", styles: {"s": (edges: [(source: Mask), (source: Color)], soften: 1, halo: ())}"#,
     );

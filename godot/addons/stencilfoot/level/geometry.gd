@@ -57,6 +57,9 @@ static func holder_of(node: Node) -> Node:
 
 
 func _dress(instance: MeshInstance3D) -> void:
+	if extras_of(instance).has("silhouette"):
+		instance.layers = 0
+		instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	var weights: Array = extras_of(instance).get("weights", [])
 	for shape: int in mini(weights.size(), instance.get_blend_shape_count()):
 		instance.set_blend_shape_value(shape, weights[shape])

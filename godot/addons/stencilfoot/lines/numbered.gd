@@ -35,7 +35,7 @@ func _build() -> void:
 	var turns: Array[int] = [0, 0]
 	for node: Node3D in _level.geometry.named.values().filter(is_instance_valid):
 		var extras: Dictionary = StencilfootGeometry.extras_of(node)
-		if extras.get("kind") in ["Portal", "Trail", "Hole"]:
+		if extras.get("kind") != "Object":
 			continue
 		var is_ground: bool = extras.get("ground") == true
 		turns[int(is_ground)] += 1

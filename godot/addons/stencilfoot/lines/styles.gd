@@ -120,11 +120,12 @@ func _make_twins(node: Node, bearer: Bearer) -> void:
 func _drawers_under(node: Node) -> Array[Node3D]:
 	var drawers: Array[Node3D] = []
 	var extras: Dictionary = StencilfootGeometry.extras_of(node)
-	if (
-		extras.has("decals")
-		or extras.get("kind") in ["Portal", "Trail", "Hole"]
-		or node is Viewport
-	):
+	if extras.has("decals") or extras.get("kind") == "Portal" or node is Viewport:
+		return drawers
+	if extras.get("kind") in ["Trail", "Track", "Hole"]:
+		for child: Node in node.get_children():
+			if StencilfootGeometry.extras_of(child).has("silhouette"):
+				drawers.append(child)
 		return drawers
 	drawers.append_array(_level.parts.drawers_of(node) if extras.has("level") else [])
 	if node is Node3D:
