@@ -14,7 +14,7 @@ from typing import Any
 import levels
 from levels import level, report, write
 
-LEVELS = ["yard", "hunt", "soft-yard", "soft-hunt", "forest"]
+LEVELS = ["yard", "hunt", "soft-yard", "soft-hunt", "soft-carpark", "forest"]
 
 
 def cost(*arguments: str | Path) -> tuple[float, float]:
@@ -59,6 +59,13 @@ def carving(folder: Path, args: argparse.Namespace) -> None:
         print(f"{40 * times} walkers: carved in {statistics.median(seconds):.2f} s and {max(memory):.0f} MB")
 
 
+def decals(folder: Path, _args: argparse.Namespace) -> None:
+    for name in "soft-road", "soft-yard", "soft-hunt":
+        file, exported = write(folder / "level.ron", level(name)), folder / "out.glb"
+        seconds, _ = cost("export", file, "--holes", "decals", "-o", exported)
+        print(f"{name}: {exported.stat().st_size / 1e6:.1f} MB in {seconds:.1f} s")
+
+
 def casts(folder: Path, args: argparse.Namespace) -> None:
     ground = levels.hills(folder, 1025)
     for times in args.times:
@@ -89,7 +96,7 @@ def memory(folder: Path, args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (frames, march, carving, casts, duplicating, memory)}
+    jobs = {job.__name__: job for job in (frames, march, carving, decals, casts, duplicating, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="+", choices=jobs)
     parser.add_argument("--levels", nargs="*", choices=LEVELS, default=LEVELS)

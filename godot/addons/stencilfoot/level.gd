@@ -209,7 +209,9 @@ func _show_portals(seeing: Array[Camera3D], delta: float) -> void:
 			portal.judge(eye_of(seeing[0]).origin, _occluders)
 		_hiding.apply(portals)
 	_halves.update(_crossings.travellers.values(), rooms)
-	_views.update(seeing, _guest.casts_shadows())
+	var sun: DirectionalLight3D = _guest.strongest_sun()
+	rooms.light_by(sun)
+	_views.update(seeing, sun != null and sun.shadow_enabled)
 
 
 func _make_current(room: StencilfootPortal) -> void:
@@ -230,7 +232,6 @@ func _on_went_through(traveller: Crossings.Traveller, _gate: Gate) -> void:
 func _on_stages_changed() -> void:
 	Media.name_them(self)
 	refresh_occluders()
-	rooms.find_sun()
 	_screens.renew()
 	for portal: StencilfootPortal in portals:
 		portal.forget_hidden_nodes()

@@ -78,6 +78,24 @@ func test_a_window_has_the_games_light_and_fog_as_they_are_now() -> void:
 	expect(seen[0].b - seen[1].b > 0.1, "the fog shows: %s" % [seen])
 
 
+func test_contents_are_lit_by_the_levels_sun_and_then_by_the_games() -> void:
+	open("yard")
+	var view: SubViewport = view_of(Vector3(0, 1.5, 2), Vector3(0, 0.5, 0))
+	var night := DirectionalLight3D.new()
+	night.light_energy = 0.0
+	var outside: Array[float] = []
+	for is_night: bool in [false, true]:
+		if is_night:
+			add_child(night)
+		var picture: Image = await picture_of(view)
+		var inside: float = picture.get_pixel(80, 80).g
+		outside.append(picture.get_pixel(5, 80).g)
+		expect(
+			absf(inside - outside[-1]) < 0.03, "%f inside, and %f outside" % [inside, outside[-1]]
+		)
+	expect(outside[0] > outside[1] + 0.1, "the sun shows: %s" % [outside])
+
+
 func test_a_camera_that_stops_in_the_plane_still_sees_its_hero() -> void:
 	open("links")
 	var hero: Hero = hero_at(Vector3(0, 0.001, 0.5), 3.0)

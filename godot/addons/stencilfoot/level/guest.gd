@@ -99,13 +99,14 @@ func review() -> void:
 		show_sky()
 
 
-## Whether any sun does.
-func casts_shadows() -> bool:
-	for node: Variant in _others + [_sun]:
-		if is_instance_valid(node) and node is DirectionalLight3D and node.shadow_enabled:
-			if node.is_visible_in_tree():
-				return true
-	return false
+## The game's, or else the level's own.
+func strongest_sun() -> DirectionalLight3D:
+	var strongest: DirectionalLight3D = null
+	for node: Variant in (_others + [_sun]).filter(is_instance_valid):
+		if node is DirectionalLight3D and _shines_here(node) and not _level.holds(node):
+			if strongest == null or node.light_energy > strongest.light_energy:
+				strongest = node
+	return strongest
 
 
 ## That of the room that the game is in, unless the game has its own.

@@ -5,6 +5,7 @@ extends Node
 ##
 ## Nodes are not moved in the tree, so paths to them hold. Only the servers are told where they are.
 
+const FarSun := preload("far_sun.gd")
 const Stages := preload("far_stages.gd")
 const Twin := preload("../lines/twin.gd")
 
@@ -16,9 +17,7 @@ var _ground: StencilfootGround
 var _portal_of_holder: Dictionary[Node, StencilfootPortal] = {}
 var _worlds: Dictionary[StencilfootPortal, World3D] = {}
 var _stages: Stages
-var _sun: DirectionalLight3D
-## An instance of its light in each room's own world.
-var _suns: Array[RID] = []
+var _sun := FarSun.new()
 
 
 func _init(level: StencilfootLevel) -> void:
@@ -40,7 +39,6 @@ func _ready() -> void:
 	_add_room(null, _level.environment)
 	for portal: StencilfootPortal in _level.portals:
 		_add_room(portal, portal.environment)
-	find_sun()
 	make_current(null)
 	for portal: StencilfootPortal in _level.portals:
 		portal.contents.visible = portal.visible
@@ -53,17 +51,6 @@ func _exit_tree() -> void:
 	for room: StencilfootPortal in _worlds:
 		_ground.put_in(marks_of(room), _ground.probe.world if room == null else null)
 	_ground.current = marks_of(null)
-
-
-func _process(_delta: float) -> void:
-	for instance: RID in _suns if is_instance_valid(_sun) and _sun.is_inside_tree() else []:
-		RenderingServer.instance_set_transform(instance, _sun.global_transform)
-
-
-func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE:
-		for instance: RID in _suns:
-			RenderingServer.free_rid(instance)
 
 
 func world_of(room: StencilfootPortal) -> World3D:
@@ -105,22 +92,15 @@ func house_tree(node: Node, room: StencilfootPortal) -> void:
 			house_tree(child, room)
 
 
-## Lights the rooms by the level's sun, or by the game's where it has none.
-func find_sun() -> void:
-	_sun = _level.get_node_or_null("Sun") as DirectionalLight3D
-	if _sun == null and not _suns.is_empty():
-		for light: Node3D in get_viewport().find_children("*", "DirectionalLight3D", true, false):
-			_sun = light if _sun == null and light.is_visible_in_tree() else _sun
-	for instance: RID in _suns if _sun != null else []:
-		RenderingServer.instance_set_base(instance, _sun.get_base())
-		RenderingServer.instance_set_transform(instance, _sun.global_transform)
+func light_by(sun: DirectionalLight3D) -> void:
+	_sun.copy(sun)
 
 
 func _add_room(room: StencilfootPortal, environment: Environment) -> void:
 	_worlds[room] = World3D.new()
 	_worlds[room].environment = environment
 	if not _level.portals.is_empty():
-		_suns.append(RenderingServer.instance_create2(RID(), _worlds[room].scenario))
+		_sun.shine_in(_worlds[room])
 
 
 static func house(node: Node, world: World3D) -> void:

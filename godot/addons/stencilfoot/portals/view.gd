@@ -58,6 +58,7 @@ func _init(level: StencilfootLevel, through: Gate, shown_in: Viewport, number: i
 	_add_blinds()
 	_material.shader = WINDOW
 	_material.set_shader_parameter("is_nested", outer != null)
+	_material.set_shader_parameter("sill", -gate.portal.size.y / 2.0)
 	_material.set_shader_parameter("background", gate.portal.background)
 	pane.mesh = _mesh_of(corners_of(gate.opening))
 	pane.material_override = _material

@@ -7,6 +7,7 @@ render_mode unshaded, cull_disabled, fog_disabled;
 uniform sampler2D picture: source_color, filter_linear, repeat_disable;
 // The picture's top left corner in the portal's plane, and its extent.
 uniform vec4 rect;
+uniform float sill;
 uniform bool is_nested;
 uniform bool is_open;
 uniform vec3 background: source_color;
@@ -28,5 +29,7 @@ void fragment() {
 		discard;
 	}
 	DEPTH = min((clip.z / clip.w - CLIP_SPACE_FAR) / (1.0 - CLIP_SPACE_FAR), 1.0);
-	ALBEDO = is_open ? texture(picture, (place - rect.xy) / rect.zw).rgb : background;
+	// Past the sill the picture has what is under the floor, which must not be blended in.
+	float lowest = sill + abs(rect.w) / float(textureSize(picture, 0).y);
+	ALBEDO = is_open ? texture(picture, (vec2(place.x, max(place.y, lowest)) - rect.xy) / rect.zw).rgb : background;
 }
