@@ -7,13 +7,13 @@ func test_each_viewport_has_its_own_window_and_none_is_drawn_behind_a_wall() -> 
 	var back: SubViewport = view_of(Vector3(44, 1.3, -1), Vector3(40, 1.3, 0))
 	var shares: Array[int] = [await count(into, Color.BLUE), await count(back, Color.RED)]
 	expect(shares[0] > 3000 and shares[1] > 3000, "each sees the other's floor: %s" % [shares])
-	back.free()
+	into.free()
 	var drawn: Array[int] = []
 	for gap: float in [0.02, 0.0]:
 		var walls: Array[Node3D] = []
 		for side: float in [-1.0, 1.0]:
-			walls.append(slab(Vector3(0.5 + side * (2.0 + gap), 4, 2), Vector3(4, 5, 0.001)))
-		await count(into, Color.BLUE)
+			walls.append(slab(Vector3(42, 4, side * (2.0 + gap) - 0.5), Vector3(0.001, 5, 4)))
+		await picture_of(back)
 		drawn.append(level.cameras.viewports_of(level.get_world_3d()).size() - 1)
 		for wall: Node3D in walls:
 			wall.free()

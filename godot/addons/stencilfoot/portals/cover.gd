@@ -54,9 +54,7 @@ static func _shadow_of(triangle: PackedVector3Array, eye: Vector3) -> Array[Plan
 ## An opaque triangle that faces the eye, or nothing.
 func _wall_between(from: Vector3, to: Vector3, camera: Camera3D) -> PackedVector3Array:
 	# This reaches the renderer's own tree of what it draws, doors that move included.
-	for id: int in RenderingServer.instances_cull_ray(
-		from, to - from, camera.get_world_3d().scenario
-	):
+	for id: int in RenderingServer.instances_cull_ray(from, to, camera.get_world_3d().scenario):
 		var node := instance_from_id(id) as GeometryInstance3D
 		if not (node is MeshInstance3D or node is CSGShape3D) or not _is_solid(node, camera):
 			continue
