@@ -59,7 +59,9 @@ def test_project(folder: Path) -> list[bool]:
     # With two, the Mobile renderer can hang while it compiles: godotengine/godot#123060.
     (project / "override.cfg").write_text("[threading]\nworker_pool/max_threads=16\n")
     for renderer in "forward_plus", "mobile":
-        drawn = godot(project, "--rendering-method", renderer, "-s", "tests/run.gd", must_say="and 0 failed")
+        drawn = godot(
+            project, "--rendering-method", renderer, "--fixed-fps", "60", "-s", "tests/run.gd", must_say="and 0 failed"
+        )
         results.append(verdict(drawn, f"the add-on's pictures on {renderer}"))
     (project / "override.cfg").unlink()
     return results

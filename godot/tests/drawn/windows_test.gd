@@ -109,7 +109,8 @@ func test_a_camera_that_stops_in_the_plane_still_sees_its_hero() -> void:
 	hero.set_physics_process(false)
 	for x: float in [42.9, 42.999, 43.0, 43.001]:
 		hero.position.x = x
-		expect(await count(view, Color.GREEN) > 2000, "at %f" % x)
+		var green: int = await count(view, Color.GREEN)
+		expect(green > 2000, "%d pixels at %f" % [green, x])
 
 
 ## The mesh lies below the floor, so only its pose shows it.

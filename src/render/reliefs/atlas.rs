@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use wgpu::{BufferUsages, TextureFormat};
 
 use super::sources::{Source, Sources};
-use super::tiles::{Layer, TEXELS, TileId, strength};
+use super::tiles::{BLOCK, BLOCKS_IN_ROW, Layer, TEXELS, TileId, strength};
 use crate::render::device::bindings::{STORAGE, texture_binding, write_only};
 use crate::render::device::{Gpu, GrowableBuffer, Timer, shader_struct, shaders};
 use crate::world::relief::{Mark, Pose};
@@ -19,9 +19,6 @@ const FORMATS: [TextureFormat; 4] =
     [TextureFormat::Rgba16Float, TextureFormat::Rgba8Unorm, TextureFormat::Rgba8Unorm, TextureFormat::R32Uint];
 const SLOTS_IN_ROW: u32 = 32;
 pub const MOST_SLOTS: usize = 1024;
-/// The texels along a side of a block, which has a list of its own splats. Matches `splat.wgsl`.
-const BLOCK: u32 = 16;
-const BLOCKS_IN_ROW: u32 = TEXELS / BLOCK;
 /// Splats in blocks, for one submission. A driver resets a GPU that is busy with one for two seconds.
 const MOST_LISTED: u32 = 1 << 17;
 /// Feet, stamps and grooves.
@@ -66,14 +63,20 @@ pub struct Atlas {
     buffers: [GrowableBuffer; 5],
     /// With the place of each one's first cell.
     fields: Vec<(Arc<Field>, u32)>,
-    /// The splats of each block of the tile that is being filled.
-    lists: Vec<Vec<u32>>,
     /// These and the rest are waiting to be drawn.
     blocks: Vec<Block>,
     listed: Vec<u32>,
     splats: Vec<Splat>,
     recipes: Vec<Recipe>,
-    recipe_places: HashMap<u64, u32>,
+}
+
+/// What one layer adds to those, with its own numbers.
+#[derive(Default)]
+struct Filling {
+    blocks: Vec<Block>,
+    listed: Vec<u32>,
+    splats: Vec<Splat>,
+    recipes: Vec<Recipe>,
 }
 
 fn family_of(recipe: &Recipe) -> usize {
@@ -82,6 +85,73 @@ fn family_of(recipe: &Recipe) -> usize {
 
 pub fn slot_corner(slot: u32) -> Vec2 {
     (UVec2::new(slot % SLOTS_IN_ROW, slot / SLOTS_IN_ROW) * TEXELS).as_vec2()
+}
+
+fn first_cell(fields: &[(Arc<Field>, u32)], field: &Arc<Field>) -> Option<u32> {
+    fields.iter().find(|(known, _)| Arc::ptr_eq(known, field)).map(|(_, first)| *first)
+}
+
+fn blocks_in(set: u64) -> impl Iterator<Item = u32> {
+    let sets = std::iter::successors(Some(set), |bits| Some(bits & bits.wrapping_sub(1)));
+    sets.take_while(|bits| *bits != 0).map(u64::trailing_zeros)
+}
+
+fn filling(id: TileId, near: &Sources, layer: &Layer, fields: &[(Arc<Field>, u32)]) -> Filling {
+    let texel = id.texel() as f32;
+    let blur = (texel - SHARP_TEXEL).max(0.0);
+    let is_wanted = |(_, mark): &(_, &Mark)| {
+        let is_in_layer = mark.bounds.min.y < layer.high && mark.bounds.max.y > layer.low;
+        is_in_layer && id.blocks_under(mark.bounds) & layer.stale != 0
+    };
+    let mut marks = Vec::from_iter(near.marks().filter(is_wanted));
+    marks.sort_by_cached_key(|(source, mark)| mark.order(&*source.name));
+    let (mut filling, mut lists) = (Filling::default(), vec![Vec::new(); BLOCKS_IN_ROW.pow(2) as usize]);
+    let mut recipe_places = HashMap::new();
+    for (source, mark) in marks {
+        let imprint = &source.marks.imprint;
+        let (origin, corners) = ((mark.origin.xz() - id.outer_corner()).as_vec2(), mark.corners(imprint, 2.0 * texel));
+        let in_blocks = corners.map(|corner| (origin + corner) / (texel * BLOCK as f32));
+        let [min, max] = [Vec2::min, Vec2::max].map(|pick| in_blocks.into_iter().fold(in_blocks[0], pick));
+        let blocks = TileId::blocks_between(min, max) & layer.stale;
+        if blocks == 0 {
+            continue;
+        }
+        for block in blocks_in(blocks) {
+            lists[block as usize].push(filling.splats.len() as u32);
+        }
+        let recipe = *recipe_places.entry(imprint.key).or_insert_with(|| {
+            filling.recipes.push(imprint.recipe);
+            filling.recipes.len() as u32 - 1
+        });
+        let to_quad = Mat2::from_cols(corners[1] - corners[0], corners[2] - corners[0]).inverse();
+        filling.splats.push(Splat {
+            pose: mark.pose,
+            to_quad: [to_quad.x_axis, to_quad.y_axis],
+            corner: corners[0],
+            origin,
+            base: (mark.origin.y - layer.low) as f32,
+            above: mark.pose.reach + 2.0 * blur,
+            blur,
+            strength: strength(imprint.recipe.width(mark.pose.scale), id.texel()),
+            recipe,
+            first_cell: imprint.field.as_ref().and_then(|field| first_cell(fields, field)).unwrap_or(0),
+            owner: source.owner,
+            padding: 0,
+        });
+    }
+    let corner = slot_corner(layer.slot.expect("a layer gets its slot first")).as_uvec2();
+    for block in blocks_in(layer.stale) {
+        let first = filling.listed.len() as u32;
+        filling.listed.append(&mut lists[block as usize]);
+        filling.blocks.push(Block {
+            corner: corner + UVec2::new(block % BLOCKS_IN_ROW, block / BLOCKS_IN_ROW) * BLOCK,
+            first,
+            end: filling.listed.len() as u32,
+            texel,
+            span: (layer.high - layer.low) as f32,
+        });
+    }
+    filling
 }
 
 impl Atlas {
@@ -98,12 +168,10 @@ impl Atlas {
             buffers: ["splats", "recipes", "fields", "splat blocks", "splat lists"]
                 .map(|label| GrowableBuffer::new(gpu, label, BufferUsages::STORAGE)),
             fields: Vec::new(),
-            lists: vec![Default::default(); BLOCKS_IN_ROW.pow(2) as usize],
             blocks: Vec::new(),
             listed: Vec::new(),
             splats: Vec::new(),
             recipes: Vec::new(),
-            recipe_places: HashMap::new(),
         }
     }
 
@@ -126,7 +194,7 @@ impl Atlas {
             sources.iter().filter_map(|source| source.marks.imprint.field.as_ref()).collect();
         fields.sort_unstable_by_key(|field| Arc::as_ptr(field));
         fields.dedup_by_key(|field| Arc::as_ptr(field));
-        if fields.iter().all(|field| self.first_cell(field).is_some()) {
+        if fields.iter().all(|field| first_cell(&self.fields, field).is_some()) {
             return;
         }
         fields.par_iter().for_each(|field| _ = field.cells());
@@ -139,88 +207,48 @@ impl Atlas {
         self.buffers[2].fill(gpu, &cells);
     }
 
-    fn first_cell(&self, field: &Arc<Field>) -> Option<u32> {
-        self.fields.iter().find(|(known, _)| Arc::ptr_eq(known, field)).map(|(_, first)| *first)
-    }
-
-    /// Has a layer drawn into a slot by the next [`Self::splat`].
-    pub fn fill(&mut self, id: TileId, near: &Sources, layer: &mut Layer, slot: u32) {
-        layer.slot = Some(slot);
-        let texel = id.texel() as f32;
-        let blur = (texel - SHARP_TEXEL).max(0.0);
-        let is_in_layer = |(_, mark): &(_, &Mark)| mark.bounds.min.y < layer.high && mark.bounds.max.y > layer.low;
-        let mut marks = Vec::from_iter(near.marks().filter(is_in_layer));
-        marks.sort_by_cached_key(|(source, mark)| mark.order(&*source.name));
-        for (source, mark) in marks {
-            let imprint = &source.marks.imprint;
-            let (origin, corners) =
-                ((mark.origin.xz() - id.outer_corner()).as_vec2(), mark.corners(imprint, 2.0 * texel));
-            let in_blocks = corners.map(|corner| (origin + corner) / (texel * BLOCK as f32));
-            let first = in_blocks.into_iter().fold(Vec2::INFINITY, Vec2::min).as_uvec2();
-            let end =
-                in_blocks.into_iter().fold(Vec2::ZERO, Vec2::max).ceil().as_uvec2().min(UVec2::splat(BLOCKS_IN_ROW));
-            let blocks = (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| y * BLOCKS_IN_ROW + x));
-            for block in blocks {
-                self.lists[block as usize].push(self.splats.len() as u32);
-            }
-            let recipe = *self.recipe_places.entry(imprint.key).or_insert_with(|| {
-                self.recipes.push(imprint.recipe);
-                self.recipes.len() as u32 - 1
-            });
-            let to_quad = Mat2::from_cols(corners[1] - corners[0], corners[2] - corners[0]).inverse();
-            self.splats.push(Splat {
-                pose: mark.pose,
-                to_quad: [to_quad.x_axis, to_quad.y_axis],
-                corner: corners[0],
-                origin,
-                base: (mark.origin.y - layer.low) as f32,
-                above: mark.pose.reach + 2.0 * blur,
-                blur,
-                strength: strength(imprint.recipe.width(mark.pose.scale), id.texel()),
-                recipe,
-                first_cell: imprint.field.as_ref().and_then(|field| self.first_cell(field)).unwrap_or(0),
-                owner: source.owner,
-                padding: 0,
-            });
-        }
-        for (block, list) in (0..).zip(&mut self.lists) {
-            let first = self.listed.len() as u32;
-            self.listed.append(list);
-            self.blocks.push(Block {
-                corner: slot_corner(slot).as_uvec2() + UVec2::new(block % BLOCKS_IN_ROW, block / BLOCKS_IN_ROW) * BLOCK,
-                first,
-                end: self.listed.len() as u32,
-                texel,
-                span: (layer.high - layer.low) as f32,
-            });
+    /// Has the stale blocks of layers drawn into their slots by the next [`Self::splat`].
+    pub fn fill(&mut self, layers: &[(TileId, &Sources, &Layer)]) {
+        let fields = &self.fields;
+        let fillings: Vec<_> = layers.par_iter().map(|&(id, near, layer)| filling(id, near, layer, fields)).collect();
+        for Filling { blocks, listed, splats, recipes } in fillings {
+            let [first_listed, first_splat, first_recipe] =
+                [self.listed.len(), self.splats.len(), self.recipes.len()].map(|count| count as u32);
+            let moved =
+                |block: Block| Block { first: block.first + first_listed, end: block.end + first_listed, ..block };
+            self.blocks.extend(blocks.into_iter().map(moved));
+            self.listed.extend(listed.into_iter().map(|splat| splat + first_splat));
+            self.splats.extend(splats.into_iter().map(|splat| Splat { recipe: splat.recipe + first_recipe, ..splat }));
+            self.recipes.extend(recipes);
         }
     }
 
     pub fn splat(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, timer: &mut Timer) {
-        let blocks = std::mem::take(&mut self.blocks);
+        let mut blocks = std::mem::take(&mut self.blocks);
         let Some(textures) = self.textures.as_ref().filter(|_| !blocks.is_empty()) else { return };
         self.buffers[0].fill(gpu, &std::mem::take(&mut self.splats));
         self.buffers[1].fill(gpu, &std::mem::take(&mut self.recipes));
         self.buffers[4].fill(gpu, &std::mem::take(&mut self.listed));
-        self.recipe_places.clear();
         let pipeline = self.pipelines.entry(self.families).or_insert_with_key(|&[feet, stamps, grooves]| {
             let constants = [("has_feet", feet.into()), ("has_stamps", stamps.into()), ("has_grooves", grooves.into())];
             gpu.compute(&gpu.module(&shaders::SPLAT), "splat", &[&self.layout], &constants)
         });
-        let blocks_in_tile = BLOCKS_IN_ROW.pow(2) as usize;
+        let blocks_in_row = BLOCKS_IN_ROW.pow(2) as usize;
+        // Each row of workgroups is whole, so the last block fills its row up.
+        blocks.resize(blocks.len().next_multiple_of(blocks_in_row), blocks[blocks.len() - 1]);
         let mut rest = &blocks[..];
         while let Some(first) = rest.first() {
             let fitting = rest.partition_point(|block| block.end - first.first <= MOST_LISTED);
-            let tiles = (fitting / blocks_in_tile).max(1);
-            self.buffers[3].fill(gpu, &rest[..tiles * blocks_in_tile]);
-            rest = &rest[tiles * blocks_in_tile..];
+            let rows = (fitting / blocks_in_row).max(1);
+            self.buffers[3].fill(gpu, &rest[..rows * blocks_in_row]);
+            rest = &rest[rows * blocks_in_row..];
             let [splats, recipes, fields, block_list, listed] = self.buffers.each_ref().map(GrowableBuffer::binding);
             let [shapes, covers, paints, owners] = textures.each_ref().map(texture_binding);
             let resources = [splats, recipes, fields, block_list, listed, shapes, covers, paints, owners];
             let mut pass = timer.compute_pass(encoder, "splats");
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &gpu.bind("splats", &self.layout, resources), &[]);
-            pass.dispatch_workgroups(blocks_in_tile as u32, tiles as u32, 1);
+            pass.dispatch_workgroups(blocks_in_row as u32, rows as u32, 1);
             drop(pass);
             if !rest.is_empty() {
                 gpu.queue.submit([std::mem::replace(encoder, gpu.encoder("frame")).finish()]);

@@ -10,7 +10,7 @@ use wgpu::{BindingResource, BindingType, BufferUsages, ShaderStages};
 use super::atlas::{Atlas, MOST_SLOTS, slot_corner};
 use super::quadtree::{Branch, Leaf, Quadtree};
 use super::sources::{Source, Sources};
-use super::tiles::{Tile, TileId, Tiles};
+use super::tiles::{TileId, Tiles};
 use crate::render::device::bindings::{FILTERED, FLOATS, STORAGE, UINTS, texture_binding, write_only};
 use crate::render::device::{Gpu, GrowableBuffer, Timer, Uniforms, shader_struct, shaders};
 use crate::render::frame::targets::PRESSED_FORMATS;
@@ -186,8 +186,15 @@ fn make_resident(gpu: &Gpu, wanted: &HashSet<(TileId, usize)>, tiles: &mut Tiles
     let missing = Vec::from_iter(wanted.iter().filter(|(id, layer)| tiles.known[id].layers[*layer].slot.is_none()));
     tiles.evict(missing.len(), KNOWN_TILES, wanted);
     for &(id, layer) in missing {
-        let Tile { sources, layers, .. } = tiles.known.get_mut(&id).expect("a leaf is known");
-        atlas.fill(id, sources, &mut layers[layer], tiles.free_slots.pop().expect("enough were evicted"));
+        let layer = &mut tiles.known.get_mut(&id).expect("a leaf is known").layers[layer];
+        (layer.slot, layer.stale) = (Some(tiles.free_slots.pop().expect("enough were evicted")), u64::MAX);
+    }
+    let stale = Vec::from_iter(wanted.iter().filter(|(id, layer)| tiles.known[id].layers[*layer].stale != 0));
+    let with_sources =
+        |&&(id, layer): &&(TileId, usize)| (id, &*tiles.known[&id].sources, &tiles.known[&id].layers[layer]);
+    atlas.fill(&Vec::from_iter(stale.iter().map(with_sources)));
+    for (id, layer) in stale {
+        tiles.known.get_mut(id).expect("a leaf is known").layers[*layer].stale = 0;
     }
 }
 

@@ -1,5 +1,6 @@
 //! Lists of marks, narrowed down from the whole world to one tile.
 
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -123,6 +124,12 @@ impl Sources {
 
     pub fn marks(&self) -> impl Iterator<Item = (&Source, &Mark)> {
         self.parts().flat_map(|part| part.marks().map(|mark| (&*part.source, mark)))
+    }
+
+    /// The marks of the parts that it has and `other` lacks.
+    pub fn marks_not_in(&self, other: &Self) -> impl Iterator<Item = &Mark> {
+        let theirs: HashSet<u64> = other.parts().map(|part| part.key).collect();
+        self.parts().filter(move |part| !theirs.contains(&part.key)).flat_map(Part::marks)
     }
 
     /// Equal for the same marks, whichever lists they are from.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, I64Vec2, USizeVec2, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, I64Vec2, USizeVec2, UVec2, Vec2, Vec3Swizzles};
 
 use super::sources::{Part, Sources};
 use crate::geometry::Bounds;
@@ -13,6 +13,9 @@ use crate::world::relief::{DEEPEST, Mark};
 /// Along a side of a slot in the atlas. The outer ones repeat the neighbours', for filtering.
 pub const TEXELS: u32 = 128;
 pub const APRON: u32 = 2;
+/// The texels along a side of a block, which has a list of its own splats. Matches `splat.wgsl`.
+pub const BLOCK: u32 = 16;
+pub const BLOCKS_IN_ROW: u32 = TEXELS / BLOCK;
 /// In metres.
 const FINEST_TEXEL: f64 = 0.0005;
 /// A rim's shadow falls on ground up to about this far beyond its mark.
@@ -42,6 +45,8 @@ pub struct Layer {
     pub width: f32,
     /// Set once it is in the atlas.
     pub slot: Option<u32>,
+    /// A bit for each block that its slot lacks, row by row.
+    pub stale: u64,
 }
 
 #[derive(Default)]
@@ -55,8 +60,8 @@ pub struct Tile {
     pub width: f32,
     /// How many giant marks lie over a texel, on average.
     pub giants: f64,
-    /// The keys of the sources and of the marks that its layers were made from.
-    layered_for: [u64; 2],
+    /// What its layers were made from.
+    layered_for: Arc<Sources>,
     /// From the lowest up.
     pub layers: Vec<Layer>,
     /// The frame that last wanted it.
@@ -88,6 +93,21 @@ impl TileId {
     /// That of its slot's first texel.
     pub fn outer_corner(self) -> DVec2 {
         self.corner() - self.texel() * f64::from(APRON)
+    }
+
+    /// A bit for each block that a mark within those bounds may change.
+    pub fn blocks_under(self, bounds: Bounds) -> u64 {
+        // A mark's quad grows by two texels each way, and a groove's mitres by more.
+        let (margin, block) = (8.0 * self.texel(), self.texel() * f64::from(BLOCK));
+        let place = |point: DVec2| (point - self.outer_corner()) / block;
+        Self::blocks_between(place(bounds.min.xz() - margin).as_vec2(), place(bounds.max.xz() + margin).as_vec2())
+    }
+
+    /// Both corners are counted in blocks.
+    pub fn blocks_between(min: Vec2, max: Vec2) -> u64 {
+        let [first, end] = [min, max.ceil()].map(|corner| corner.as_uvec2().min(UVec2::splat(BLOCKS_IN_ROW)));
+        let row = ((1_u64 << end.x) - 1) & !((1 << first.x) - 1);
+        (first.y..end.y).fold(0, |blocks, y| blocks | row << (y * BLOCKS_IN_ROW))
     }
 
     pub fn children(self) -> [Self; 4] {
@@ -152,6 +172,7 @@ fn layers_of(id: TileId, near: &Sources) -> Vec<Layer> {
             extremes: recipe.extremes(&mark.pose) * Vec2::new(1.0, deepening),
             width: recipe.width(mark.pose.scale),
             slot: None,
+            stale: u64::MAX,
         };
         let is_over_another = is_tall && skyline.stack(mark.bounds);
         if let Some(lower) = layers.last_mut().filter(|lower| low - lower.high < gap) {
@@ -206,14 +227,20 @@ impl Tiles {
         tile
     }
 
-    /// Of a tile that [`Self::get`] has given. They keep their places in the atlas unless a mark that touches it has changed.
+    /// Of a tile that [`Self::get`] has given. They keep their places in the atlas while their heights stay, and only
+    /// the blocks under changed marks go stale.
     pub fn layers(&mut self, id: TileId) -> &[Layer] {
         let tile = self.known.entry(id).or_default();
-        if std::mem::replace(&mut tile.layered_for[0], tile.sources.key) != tile.sources.key {
-            let key = tile.sources.key_of_marks();
-            if std::mem::replace(&mut tile.layered_for[1], key) != key {
-                let old = std::mem::replace(&mut tile.layers, layers_of(id, &tile.sources));
-                self.free_slots.extend(old.iter().filter_map(|layer| layer.slot));
+        let (before, now) = (std::mem::replace(&mut tile.layered_for, tile.sources.clone()), &tile.sources);
+        if before.key == now.key || before.key_of_marks() == now.key_of_marks() {
+            return &tile.layers;
+        }
+        let changed = before.marks_not_in(now).chain(now.marks_not_in(&before));
+        let stale = changed.fold(0, |blocks, mark| blocks | id.blocks_under(mark.bounds));
+        for old in std::mem::replace(&mut tile.layers, layers_of(id, now)) {
+            match tile.layers.iter_mut().find(|new| (new.low, new.high, new.slot) == (old.low, old.high, None)) {
+                Some(new) => (new.slot, new.stale) = (old.slot, old.stale | stale),
+                None => self.free_slots.extend(old.slot),
             }
         }
         &tile.layers

@@ -166,7 +166,9 @@ fn tiles_that_were_kept_give_the_picture_that_new_ones_do() {
                 r#"(name: "{name}", kind: Trail(medium: "mud", age: {age}, spacing: 0.3, anchors: [(position: ({x}, 0, 0.8)), (position: (0, 0, -0.8))]))"#
             )
         };
-        world_of(&format!("nodes: [{FLOOR}, {ABOVE}, {}, {}]", walk("still", 0.0), walk("moved", x)))
+        let bend = format!("[(position: (-1, 0, 0)), (position: ({x}, 0, 0.5)), (position: (1, 0, -0.4))]");
+        let rut = format!(r#"(name: "rut", kind: Track(tread: "tyre", age: 0.2, anchors: {bend}))"#);
+        world_of(&format!("nodes: [{FLOOR}, {ABOVE}, {rut}, {}, {}]", walk("still", 0.0), walk("moved", x)))
     };
     let draw = |renderer: &mut Renderer, world: &World| {
         let mut canvas = Canvas::default();
@@ -175,10 +177,10 @@ fn tiles_that_were_kept_give_the_picture_that_new_ones_do() {
     };
     let (mut kept, mut world) = (Renderer::headless().unwrap(), crowd(0.5, 0.0));
     let mut before = draw(&mut kept, &world);
-    for (x, age) in [(-0.6, 0.0), (-0.6, 0.5)] {
+    for (x, age) in [(-0.6, 0.0), (-0.6, 0.5), (-0.55, 0.5)] {
         world.update(&crowd(x, age).scene, &crate::import::Library::new(""));
         let after = draw(&mut kept, &world);
-        let differences = |other: &[f32]| after.iter().zip(other).filter(|(a, b)| (*a - *b).abs() > 0.05).count();
+        let differences = |other: &[f32]| after.iter().zip(other).filter(|(a, b)| (*a - *b).abs() > 0.001).count();
         assert!(differences(&before) > 500);
         assert_eq!(differences(&Picture::of(&crowd(x, age), Pass::Normal).0), 0);
         before = after;

@@ -3,16 +3,16 @@ extends RefCounted
 ## background where that has one.
 
 const BACKDROP: Array[StringName] = [&"background_mode", &"background_color", &"sky"]
-## The outermost picture applies these, and they must not apply twice.
-const PLAIN: Dictionary[StringName, Variant] = {
-	&"tonemap_mode": Environment.TONE_MAPPER_LINEAR,
-	&"tonemap_exposure": 1.0,
-	&"glow_enabled": false,
-	&"adjustment_enabled": false,
-}
 ## The square of the aperture times the shutter speed that practical attributes stand for.
 const PRACTICAL_LENS: float = 16.0 * 16.0 * 100.0
 
+## The outermost picture applies these, and they must not apply twice.
+var _neutral: Dictionary[StringName, Variant] = {
+	&"tonemap_mode": Environment.TONE_MAPPER_LINEAR,
+	&"tonemap_exposure": 1.0 / headroom(),
+	&"glow_enabled": false,
+	&"adjustment_enabled": false,
+}
 var _plain := CameraAttributesPractical.new()
 var _level: StencilfootLevel
 var _settings: Array[StringName] = []
@@ -27,6 +27,12 @@ func _init(level: StencilfootLevel) -> void:
 	for setting: Dictionary in ClassDB.class_get_property_list(&"Environment", true):
 		if setting["type"] != TYPE_NIL:
 			_settings.append(setting["name"])
+
+
+## How much darker a window's picture is kept. Only Forward+ can give it a range past white while
+## the game's has none: Mobile would double the sky's light in it.
+static func headroom() -> float:
+	return 1.0 if RenderingServer.get_current_rendering_method() == "forward_plus" else 2.0
 
 
 ## Once a frame. A player who walks in keeps the background that the window showed.
@@ -93,7 +99,7 @@ func _copy(source: Environment, backdrop: Environment, is_for_window: bool) -> E
 		var value: Variant = (backdrop if backdrop != null and setting in BACKDROP else source).get(
 			setting
 		)
-		value = PLAIN.get(setting, value) if is_for_window else value
+		value = _neutral.get(setting, value) if is_for_window else value
 		if copy.get(setting) != value:
 			copy.set(setting, value)
 	_copies[key] = copy

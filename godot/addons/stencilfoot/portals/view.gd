@@ -6,6 +6,7 @@ extends SubViewport
 ## the portal is drawn, and the picture fits the window as it is. Godot fits the sun's shadows to a
 ## centred frustum, so under those the picture reaches as far to the other side of the eye.
 
+const Air := preload("air.gd")
 const Gate := preload("gate.gd")
 const Outlines := preload("../lines/outlines.gd")
 const Palette := preload("../lines/palette.gd")
@@ -51,7 +52,7 @@ func _init(level: StencilfootLevel, through: Gate, shown_in: Viewport, number: i
 	_links = int(gate.portal.link != null) + (outer._links if outer != null else 0)
 	size = Vector2i.ONE * SIZE_STEP
 	msaa_3d = _screen.msaa_3d
-	use_hdr_2d = RenderingServer.get_current_rendering_method() != "gl_compatibility"
+	use_hdr_2d = Air.headroom() == 1.0 or _screen.use_hdr_2d
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 	camera.attributes = CameraAttributesPractical.new()
 	add_child(camera)
@@ -114,6 +115,7 @@ func show_to(outer: Camera3D, is_alone: bool, lines: ShaderMaterial) -> void:
 	if lines != _lines:
 		_lines = lines
 		pane.material_overlay = Palette.variant_of(lines, FRAME, FRAME_PRIORITY) if lines else null
+	_material.set_shader_parameter("gain", Air.headroom() if camera.environment else 1.0)
 	Seen.address(_material, outer, is_alone)
 	if lines != null:
 		Seen.address(pane.material_overlay, outer, is_alone)

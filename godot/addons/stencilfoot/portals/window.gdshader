@@ -8,6 +8,7 @@ uniform sampler2D picture: source_color, filter_linear, repeat_disable;
 // The picture's top left corner in the portal's plane, and its extent.
 uniform vec4 rect;
 uniform float sill;
+uniform float gain = 1.0;
 uniform bool is_nested;
 uniform bool is_open;
 uniform vec3 background: source_color;
@@ -31,5 +32,6 @@ void fragment() {
 	DEPTH = min((clip.z / clip.w - CLIP_SPACE_FAR) / (1.0 - CLIP_SPACE_FAR), 1.0);
 	// Past the sill the picture has what is under the floor, which must not be blended in.
 	float lowest = sill + abs(rect.w) / float(textureSize(picture, 0).y);
-	ALBEDO = is_open ? texture(picture, (vec2(place.x, max(place.y, lowest)) - rect.xy) / rect.zw).rgb : background;
+	vec3 seen = texture(picture, (vec2(place.x, max(place.y, lowest)) - rect.xy) / rect.zw).rgb;
+	ALBEDO = is_open ? seen * (OUTPUT_IS_SRGB ? pow(gain, 1.0 / 2.2) : gain) : background;
 }
