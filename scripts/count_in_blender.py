@@ -9,6 +9,9 @@ from typing import Any
 
 import bpy  # type: ignore[import-not-found]
 
+# A stain has only the second.
+OF_A_PRINT = ("reveal", "rim")
+
 
 def read_gltf(file: Path) -> Any:
     data = file.read_bytes()
@@ -43,7 +46,9 @@ def imported_counts(file: Path) -> dict[str, int]:
     meshes = [thing.data for thing in objects if thing.type == "MESH"]
     return {
         "triangles": sum(len(mesh.polygons) for mesh in meshes),
-        "stencil holes": sum(any(material.name.startswith("reveal") for material in mesh.materials) for mesh in meshes),
+        "stencil holes": sum(
+            any(material.name.startswith(OF_A_PRINT) for material in mesh.materials) for mesh in meshes
+        ),
         "portals": sum("portal" in thing.get("stencilfoot", {}) for thing in objects),
         "cameras": sum(thing.type == "CAMERA" for thing in objects),
         "rails": len(bpy.data.actions),
