@@ -159,6 +159,11 @@ func gates_in(room: StencilfootPortal) -> Array[Gate]:
 	return gates
 
 
+## Those of them that bodies go through.
+func ways_from(room: StencilfootPortal) -> Array[Gate]:
+	return gates_in(room).filter(func(gate: Gate) -> bool: return gate.portal.leads_on())
+
+
 func refresh_gates() -> void:
 	for portal: StencilfootPortal in portals:
 		portal.way_in.refresh()

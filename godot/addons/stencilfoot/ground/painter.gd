@@ -22,7 +22,7 @@ const WORK: int = 600
 var drawing := Drawing.new()
 ## The values of relief.gdshaderinc's uniforms and of marks.gdshader's.
 var uniforms: Dictionary = {}
-## Another material that includes relief.gdshaderinc.
+## Other materials that include relief.gdshaderinc.
 var lines: Array[ShaderMaterial] = []
 
 var _store: Store

@@ -29,7 +29,7 @@ func _enter_tree() -> void:
 
 func _ready() -> void:
 	var camera: Camera3D = get_viewport().get_camera_3d()
-	_stand_in = camera if camera != null and _level.geometry.root.is_ancestor_of(camera) else null
+	_stand_in = camera if camera != null and _level.holds(camera) else null
 	for type: String in ["DirectionalLight3D", "WorldEnvironment", "Camera3D"]:
 		for node: Node in get_viewport().find_children("*", type, true, false):
 			_on_node_added(node)
@@ -121,7 +121,7 @@ func _shines_here(light: DirectionalLight3D) -> bool:
 	while level != null and level is not StencilfootLevel:
 		level = level.get_parent()
 	var holder := level as StencilfootLevel
-	if holder != null and holder.is_node_ready() and holder.geometry.root.is_ancestor_of(light):
+	if holder != null and holder.is_node_ready() and holder.holds(light):
 		if holder.rooms.room_of(light) != holder.rooms.current:
 			return false
 	var lights_ground: bool = light.sky_mode != DirectionalLight3D.SKY_MODE_SKY_ONLY
@@ -138,7 +138,7 @@ func _is_the_games(node: Node) -> bool:
 	if node.get_viewport() != get_viewport():
 		return false
 	if node is Camera3D:
-		return not _level.geometry.root.is_ancestor_of(node)
+		return not _level.holds(node)
 	var is_a_levels: bool = node.get_parent() is StencilfootLevel and node.name in [&"Sun", &"Sky"]
 	return not is_a_levels or _level.is_greater_than(node)
 

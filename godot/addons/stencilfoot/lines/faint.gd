@@ -12,7 +12,7 @@ var world := World3D.new()
 var _lines: ShaderMaterial
 var _quad := QuadMesh.new()
 var _sheet: RID
-## By the ids of the nodes: a material, and the twins that have it.
+## By the ids of the nodes.
 var _twins: Dictionary[int, Array] = {}
 
 
@@ -26,19 +26,18 @@ func _init(lines: ShaderMaterial) -> void:
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE:
 		RenderingServer.free_rid(_sheet)
-		for entry: Array in _twins.values():
-			Twin.drop(entry[1])
+		for twins: Array in _twins.values():
+			Twin.drop(twins)
 
 
 ## [param opacities] are by the ids of nodes.
 func show_only(opacities: Dictionary[int, float]) -> void:
 	for id: int in _twins.keys():
 		if not opacities.has(id):
-			Twin.drop(_twins[id][1])
+			Twin.drop(_twins[id])
 			_twins.erase(id)
 	for id: int in opacities:
 		if not _twins.has(id):
-			var material: ShaderMaterial = Twin.plain_material(0)
-			_twins[id] = [material, Twin.add_to([instance_from_id(id)], world, material)]
-		for twin: Twin in _twins[id][1]:
+			_twins[id] = Twin.add_to([instance_from_id(id)], world, Twin.plain_material(0))
+		for twin: Twin in _twins[id]:
 			twin.renumber(roundi(opacities[id] * Palette.NUMBERS))

@@ -142,7 +142,7 @@ func _covered(camera: Camera3D, boxes: Array[AABB], size: Vector2) -> Rect2:
 	return Rect2(least, most - least) if least.is_finite() else Rect2(-size - size, Vector2.ZERO)
 
 
-## Resizing is costly, so it grows with room to spare and shrinks late.
+## Resizing is costly, so it grows in steps and shrinks late.
 func _fit(wanted: Vector2) -> void:
 	var size := Vector2i((wanted / SIZE_STEP).ceil()) * SIZE_STEP
 	if (

@@ -14,9 +14,10 @@ var box: AABB
 var _world: World3D
 
 
-func _init(node: Node3D, world: World3D, plain: ShaderMaterial) -> void:
+func _init(
+	node: Node3D, drawn: Dictionary[Mesh, Array], world: World3D, plain: ShaderMaterial
+) -> void:
 	_world = world
-	var drawn: Dictionary[Mesh, Array] = Drawn.meshes_of(node)
 	for mesh: Mesh in drawn:
 		var instance: GeometryInstance3D = _instance_of(node, mesh, drawn[mesh])
 		for place: Transform3D in drawn[mesh]:
@@ -39,8 +40,9 @@ static func plain_material(number: int) -> ShaderMaterial:
 static func add_to(nodes: Array[Node3D], world: World3D, plain: ShaderMaterial) -> Array:
 	var twins: Array = []
 	for node: Node3D in nodes:
-		if not Drawn.meshes_of(node).is_empty():
-			twins.append(Twin.new(node, world, plain))
+		var drawn: Dictionary[Mesh, Array] = Drawn.meshes_of(node)
+		if not drawn.is_empty():
+			twins.append(Twin.new(node, drawn, world, plain))
 			node.add_child(twins[-1], false, INTERNAL_MODE_BACK)
 	return twins
 

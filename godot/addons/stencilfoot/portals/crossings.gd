@@ -114,9 +114,7 @@ func _follow(traveller: Traveller, near: Array[Gate], delta: float) -> void:
 		traveller.go_through(way)
 		if room != traveller.room:
 			_level.rooms.house_tree(body, traveller.room)
-		ways = _level.gates_in(traveller.room).filter(
-			func(gate: Gate) -> bool: return gate.portal.leads_on()
-		)
+		ways = _level.ways_from(traveller.room)
 	for gate: Gate in near if way == null else []:
 		if gate.entered_at(to, from) < INF:
 			traveller.passed = gate
@@ -135,8 +133,8 @@ func _follow(traveller: Traveller, near: Array[Gate], delta: float) -> void:
 func _gate_ahead(traveller: Traveller, ways: Array[Gate], delta: float) -> Gate:
 	var centre: Vector3 = traveller.centre()
 	var is_over := func(gate: Gate, reach: float) -> bool:
-		var place: Vector3 = gate.to_frame * centre
-		return place.z > -1e-4 and place.z < reach and gate.has(Vector2(place.x, place.y))
+		var height: float = gate.height_of(centre)
+		return height > -1e-4 and height < reach and gate.faces(centre)
 	if traveller.passed != null and not is_over.call(traveller.passed, traveller.radius()):
 		traveller.passed = null
 	if traveller.arrival != null and is_over.call(traveller.arrival, traveller.radius()):

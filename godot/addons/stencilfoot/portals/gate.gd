@@ -70,6 +70,12 @@ func has(point: Vector2) -> bool:
 	return nearest_to(point).distance_to(point) < 1e-4
 
 
+## Whether a point of the world is straight before or behind the opening.
+func faces(point: Vector3) -> bool:
+	var place: Vector3 = to_frame * point
+	return has(Vector2(place.x, place.y))
+
+
 func nearest_to(point: Vector2) -> Vector2:
 	var nearest := Vector2.INF
 	for at: int in range(0, opening.size(), 3):

@@ -119,9 +119,7 @@ func _has_leader(travellers: Dictionary[Node, Traveller]) -> bool:
 
 
 func _ways_from(place: StencilfootPortal) -> Array[Gate]:
-	var ways: Array[Gate] = _level.gates_in(place).filter(
-		func(gate: Gate) -> bool: return gate.portal.leads_on()
-	)
+	var ways: Array[Gate] = _level.ways_from(place)
 	if _gates.is_empty() and leader.traveller.arrival != null:
 		ways.append(leader.traveller.arrival)
 	return ways
@@ -153,14 +151,10 @@ func _enter_gate(hero: Vector3, place: Vector3) -> Transform3D:
 
 
 func _off_the_planes(pose: Transform3D) -> Transform3D:
-	for gate: Gate in _level.gates_in(room):
-		var place: Vector3 = gate.to_frame * pose.origin
-		if (
-			absf(place.z) < CLEARANCE
-			and gate.has(Vector2(place.x, place.y))
-			and gate.portal.leads_on()
-		):
-			pose.origin += gate.plane().normal * (CLEARANCE - place.z)
+	for gate: Gate in _level.ways_from(room):
+		var height: float = gate.height_of(pose.origin)
+		if absf(height) < CLEARANCE and gate.faces(pose.origin):
+			pose.origin += gate.plane().normal * (CLEARANCE - height)
 	return pose
 
 

@@ -30,8 +30,7 @@ func update(travellers: Array[Traveller], rooms: StencilfootRooms) -> void:
 
 static func _meshes_in_gate(traveller: Traveller) -> Array[MeshInstance3D]:
 	var found: Array[MeshInstance3D] = []
-	var centre: Vector3 = traveller.gate.to_frame * traveller.centre()
-	if not traveller.gate.has(Vector2(centre.x, centre.y)):
+	if not traveller.gate.faces(traveller.centre()):
 		return found
 	for node: MeshInstance3D in traveller.body.find_children("*", "MeshInstance3D", true, false):
 		if node.mesh == null or not node.is_visible_in_tree() or node.top_level:

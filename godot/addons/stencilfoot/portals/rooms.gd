@@ -114,5 +114,5 @@ static func house(node: Node, world: World3D) -> void:
 
 
 func _on_node_added(node: Node) -> void:
-	if _level.geometry.root.is_ancestor_of(node) and room_of(node) != current:
+	if _level.holds(node) and room_of(node) != current:
 		house(node, world_of(room_of(node)))
