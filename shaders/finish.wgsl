@@ -12,7 +12,7 @@ fn mean_with(pixel: vec2i, value: vec3f) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn average(@builtin(global_invocation_id) id: vec3u) {
-    if is_outside(id) {
+    if stays(id) {
         return;
     }
     let pixel = vec2i(id.xy);

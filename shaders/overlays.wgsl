@@ -53,7 +53,8 @@ fn coverage_tint(view: ViewInfo, pixel: vec2i, surface: vec4u, device_depth: f32
         let gaps = abs(bitcast<vec2f>(vec2u(both[0].y, both[1].y)) - place.y);
         let nearness = 1.0 - abs(within - vec2f(cell));
         storeys[corner] = select(both[1], both[0], gaps.x <= gaps.y);
-        weights[corner] = nearness.x * nearness.y * f32(min(gaps.x, gaps.y) < 0.5 + 2.0 * cell_size);
+        let weight = nearness.x * nearness.y * f32(min(gaps.x, gaps.y) < 0.5 + 2.0 * cell_size);
+        weights = select(weights, vec4f(weight), vec4i(0, 1, 2, 3) == vec4i(corner));
     }
     // For each state, the blend of distances that are positive on its side. The greatest says which side this is.
     var best = storeys[0];

@@ -28,6 +28,9 @@ struct Frame {
     grid_phase: vec2f,
     // Where this picture's share of the sample starts and ends. It is all of 0 to 1 unless nodes are dissolving.
     part: vec2f,
+    // After an edit of prints, the rest of the picture stays as it was.
+    first_changed: vec2u,
+    end_changed: vec2u,
 }
 
 const SHOW_COLOR = 0u;
@@ -129,6 +132,10 @@ fn clamped(pixel: vec2i) -> vec2i {
 
 fn is_outside(id: vec3u) -> bool {
     return any(vec2i(id.xy) >= frame.size);
+}
+
+fn stays(id: vec3u) -> bool {
+    return any(id.xy < frame.first_changed) || any(id.xy >= frame.end_changed);
 }
 
 fn device_depth_at(pixel: vec2i) -> f32 {

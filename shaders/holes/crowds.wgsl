@@ -9,11 +9,14 @@ struct CrowdJob {
     end_pixel: vec2i,
     bucket_mask: u32,
     bucket_stride: u32,
+    // How far an outline may stray, in pixels.
+    tolerance: f32,
 }
 
 struct CrowdPrism {
     // To its outline's cells in X and Z, and in Y to 0 on its floor and 1 at its top.
     rows: mat3x4f,
+    // Of its finest grid. Three with ever fewer edges follow.
     first_cell: u32,
     // Of its outline's grid: columns | rows << 16.
     size: u32,
@@ -24,6 +27,8 @@ struct CrowdPrism {
 struct Listing {
     prism: u32,
     lowest: f32,
+    // A bit for each part of the square that the prism may lie over.
+    touched: u32,
 }
 
 @group(0) @binding(1) var<uniform> job: CrowdJob;
@@ -33,15 +38,23 @@ struct Listing {
 @group(1) @binding(2) var<storage, read> starts: array<u32>;
 // In each bucket, from the deepest up.
 @group(1) @binding(3) var<storage, read> listings: array<Listing>;
-// The first edge and the number of edges; or, with none, INSIDE | the clearance.
-@group(1) @binding(4) var<storage, read> cells: array<vec2u>;
-// Both ends, with the inside on the left; and the packed normals there.
-@group(1) @binding(5) var<storage, read> edges: array<vec4f>;
+// HAS_EDGES | the first of them; or else INSIDE | the clearance.
+@group(1) @binding(4) var<storage, read> cells: array<u32>;
+// Both ends, with the inside on the left and IS_LAST on the last of a cell; and the packed normals there.
+@group(1) @binding(5) var<storage, read> edges: array<vec2u>;
 @group(1) @binding(6) var<storage, read> edge_normals: array<vec2u>;
 @group(1) @binding(7) var surface_after: texture_storage_2d<rgba32uint, write>;
 @group(1) @binding(8) var depths_after: texture_storage_2d<rg32uint, write>;
 
 const INSIDE = 1u << 31u;
+const HAS_EDGES = 1u << 30u;
+const IS_LAST = 1u << 31u;
+// That an edge's ends are given in, across their grid.
+const STEPS = vec2f(32767.0, 65535.0);
+// Along a side of a square.
+const PARTS = 5u;
+// How far each of the coarser grids strays, as a share of its length.
+const COARSER = 1.0 / vec3f(400.0, 120.0, 40.0);
 const NO_EDGE = 0xffffffffu;
 const MOST_MOVES = 512;
 
@@ -52,42 +65,63 @@ struct Exit {
     edge: u32,
 }
 
-// How far a line in the outline's plane goes before it leaves. The first edge that it meets also tells whether it
-// started inside, so the search goes past `most` until that is known.
-fn wall_ahead(prism: CrowdPrism, start: vec2f, way: vec2f, most: f32) -> Exit {
-    let size = vec2u(prism.size & 0xffffu, prism.size >> 16u);
-    var found = Exit(-1.0, NO_EDGE);
-    var gone = 0.0;
-    var is_inside = false;
-    var is_done = false;
-    while !is_done {
-        let place = floor(start + way * gone);
-        let within = vec2u(clamp(place, vec2f(0.0), vec2f(size - 1u)));
-        let cell = cells[prism.first_cell + within.y * size.x + within.x];
-        let clearance = f32(select(0u, cell.x & ~INSIDE, cell.y == 0u));
-        let sides = (place + 0.5 + sign(way) * (0.5 + clearance) - start) / way;
-        gone = max(min(sides.x, sides.y), gone) + 0.002;
-        var nearest = Exit(gone + 0.002, NO_EDGE);
-        var leaves = false;
-        for (var index = 0u; index < cell.y; index++) {
-            let ends = edges[cell.x + index] - start.xyxy;
-            // Two edges judge the point that they share alike, so no line slips between them.
-            let aside = way.x * ends.yw - way.y * ends.xz;
-            let along = dot(way, mix(ends.xy, ends.zw, aside.x / (aside.x - aside.y)));
-            if (aside.x > 0.0) != (aside.y > 0.0) && along >= 0.0 && along < nearest.along {
-                nearest = Exit(along, cell.x + index);
-                leaves = aside.y > 0.0;
-            }
-        }
-        let is_outside = cell.y == 0u && cell.x < INSIDE;
-        is_inside = is_inside || leaves || cell.x >= INSIDE;
-        is_done = is_outside || nearest.edge != NO_EDGE || (is_inside && gone >= most) || !(gone < 1e3);
-        found = Exit(select(-1.0, nearest.along, is_inside), nearest.edge);
-    }
-    return found;
+fn size_of(prism: CrowdPrism) -> vec2u {
+    return vec2u(prism.size & 0xffffu, prism.size >> 16u);
 }
 
-fn exit_from(prism: CrowdPrism, entry: vec3f, direction: vec3f, along: f32) -> Exit {
+// In cells.
+fn ends_of(edge: vec2u, size: vec2u) -> vec4f {
+    return vec4f(vec4u((edge >> vec2u(16u)) & vec2u(0x7fffu), edge & vec2u(0xffffu)).xzyw) * (vec2f(size) / STEPS).xyxy;
+}
+
+// How far a line in the outline's plane goes before it leaves. The first edge that it meets also tells whether it
+// started inside, so the search goes past `most` until that is known. Each round takes one cell or one more edge: with
+// one loop, no pixel waits for its neighbours' edges.
+fn wall_ahead(first_cell: u32, size: vec2u, start: vec2f, way: vec2f, most: f32) -> Exit {
+    let per_cell = 1.0 / way;
+    var nearest = Exit(-1.0, NO_EDGE);
+    var gone = 0.0;
+    var is_inside = false;
+    var leaves = false;
+    var cell = 0u;
+    loop {
+        let is_new = (cell & HAS_EDGES) == 0u;
+        let place = floor(start + way * gone);
+        let within = vec2u(clamp(place, vec2f(0.0), vec2f(size - 1u)));
+        cell = select(cell, cells[first_cell + within.y * size.x + within.x], is_new);
+        let has_edge = (cell & HAS_EDGES) != 0u;
+        let number = cell & (HAS_EDGES - 1u);
+        let sides = (place + 0.5 + sign(way) * (0.5 + f32(select(number, 0u, has_edge))) - start) * per_cell;
+        gone = select(gone, max(min(sides.x, sides.y), gone) + 0.002, is_new);
+        nearest.along = select(nearest.along, gone + 0.002, is_new);
+
+        let edge = edges[select(0u, number, has_edge)];
+        let ends = ends_of(edge, size) - start.xyxy;
+        // Two edges judge the point that they share alike, so no line slips between them.
+        let aside = way.x * ends.yw - way.y * ends.xz;
+        let along = dot(way, mix(ends.xy, ends.zw, aside.x / (aside.x - aside.y)));
+        let is_hit = has_edge & ((aside.x > 0.0) != (aside.y > 0.0)) & (along >= 0.0) & (along < nearest.along);
+        nearest = Exit(select(nearest.along, along, is_hit), select(nearest.edge, number, is_hit));
+        leaves = select(leaves, aside.y > 0.0, is_hit);
+
+        is_inside = is_inside | (cell >= INSIDE);
+        let is_done = (cell < HAS_EDGES) | (nearest.edge != NO_EDGE) | (is_inside & (gone >= most)) | !(gone < 1e3);
+        cell = select(0u, cell + 1u, has_edge & (edge.x < IS_LAST));
+        if (cell == 0u) & is_done {
+            break;
+        }
+    }
+    return Exit(select(-1.0, nearest.along, is_inside | leaves), nearest.edge);
+}
+
+// The coarsest of its grids that strays no further than that many metres.
+fn grid_within(prism: CrowdPrism, error: f32) -> u32 {
+    let size = size_of(prism);
+    let share = error * length(prism.rows[0].xyz) / f32(max(size.x, size.y));
+    return prism.first_cell + u32(dot(step(COARSER, vec3f(share)), vec3f(1.0))) * size.x * size.y;
+}
+
+fn exit_from(prism: CrowdPrism, entry: vec3f, direction: vec3f, along: f32, error: f32) -> Exit {
     let start = vec4f(entry, 1.0) * prism.rows;
     var run = vec4f(direction, 0.0) * prism.rows;
     run = select(run, vec3f(1e-9), abs(run) < vec3f(1e-9));
@@ -96,7 +130,7 @@ fn exit_from(prism: CrowdPrism, entry: vec3f, direction: vec3f, along: f32) -> E
     var exit = Exit(-1.0, NO_EDGE);
     if along >= min(ends.x, ends.y) && along < last {
         let speed = length(run.xz);
-        let wall = wall_ahead(prism, start.xz + run.xz * along, run.xz / speed, (last - along) * speed);
+        let wall = wall_ahead(grid_within(prism, error), size_of(prism), start.xz + run.xz * along, run.xz / speed, (last - along) * speed);
         let at_wall = along + wall.along / speed;
         exit = Exit(select(min(at_wall, last), -1.0, wall.along < 0.0), select(NO_EDGE, wall.edge, at_wall < last));
     }
@@ -107,7 +141,7 @@ fn normal_at(prism: CrowdPrism, edge: u32, place: vec3f) -> vec3f {
     if edge == NO_EDGE {
         return prism.rows[1].xyz;
     }
-    let ends = edges[edge];
+    let ends = ends_of(edges[edge], size_of(prism));
     let run = ends.zw - ends.xy;
     let share = saturate(dot((vec4f(place, 1.0) * prism.rows).xz - ends.xy, run) / max(dot(run, run), 1e-12));
     let outwards = mix(unpack2x16snorm(edge_normals[edge].x), unpack2x16snorm(edge_normals[edge].y), share);
@@ -116,7 +150,7 @@ fn normal_at(prism: CrowdPrism, edge: u32, place: vec3f) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn follow(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = job.first_pixel + vec2i(id.xy);
+    let pixel = job.first_pixel + pixel_of_thread(id);
     if any(pixel >= job.end_pixel) {
         return;
     }
@@ -126,13 +160,16 @@ fn follow(@builtin(global_invocation_id) id: vec3u) {
     let forward = select(normalize(seen), vec3f(0.0, 0.0, -1.0), view.ortho_range > 0.0);
     let entry = job.eye + seen * view.view_from_world;
     let direction = forward * view.view_from_world;
-    // Far enough to be through a wall that two prisms share.
-    let nudge = 1e-5 + 1e-6 * length(entry);
+    let error = job.tolerance * 2.0 * (view.clip_from_view * vec4f(seen, 1.0)).w / (view.clip_from_view[1].y * size.y);
+    // Far enough to be through a wall that two prisms share, however the ends of its edges were rounded.
+    let least_nudge = 1e-5 + 1e-6 * length(entry);
+    var nudge = least_nudge;
 
     var exit = Exit(0.0, NO_EDGE);
     var last_prism = NO_EDGE;
-    // The listings that are left to try at this place. With one loop, no pixel waits for its neighbours to move on.
+    // The listings that are left to try at this place, and its bit in them.
     var left = vec2u(0u);
+    var part = 0u;
     var has_moved = true;
     var moves = 0;
     while depth > 0.0 && moves < MOST_MOVES {
@@ -142,21 +179,27 @@ fn follow(@builtin(global_invocation_id) id: vec3u) {
             let square = bitcast<vec2u>(vec2i(floor(place.xz / job.square)));
             let bucket = (square.x + square.y * job.bucket_stride) & job.bucket_mask;
             left = vec2u(starts[bucket], starts[bucket + 1u]);
+            let within = min(vec2u(fract(place.xz / job.square) * f32(PARTS)), vec2u(PARTS - 1u));
+            part = 1u << (within.y * PARTS + within.x);
             moves++;
         }
-        if left.x == left.y {
+        var is_touched = false;
+        var candidate = 0u;
+        while (left.x < left.y) & !is_touched {
+            candidate = listings[left.x].prism;
+            is_touched = ((listings[left.x].touched & part) != 0u) & (candidate != last_prism);
+            left.x++;
+        }
+        if !is_touched | (listings[max(left.x, 1u) - 1u].lowest > place.y) {
             break;
         }
-        let listing = listings[left.x];
-        if listing.lowest > place.y {
-            break;
-        }
-        left.x++;
-        let found = exit_from(prisms[listing.prism], entry, direction, along);
+        let prism = prisms[candidate];
+        let found = exit_from(prism, entry, direction, along, error);
         has_moved = found.along >= 0.0;
         if has_moved {
             exit = found;
-            last_prism = listing.prism;
+            last_prism = candidate;
+            nudge = least_nudge + 2.0 * length(vec2f(size_of(prism)) / STEPS) / length(prism.rows[0].xyz);
         }
     }
     var depth_after = 0.0;

@@ -172,7 +172,7 @@ fn block_count() -> vec2u {
 
 @compute @workgroup_size(8, 8)
 fn light_surfaces(@builtin(global_invocation_id) id: vec3u) {
-    if is_outside(id) {
+    if stays(id) {
         return;
     }
     let pixel = vec2i(id.xy);

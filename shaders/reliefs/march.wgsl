@@ -339,7 +339,7 @@ fn press_pixel(pixel: vec2i, depth: f32, surface: vec4u, entry: vec3f, direction
 
 @compute @workgroup_size(8, 8)
 fn march(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = job.first_pixel + vec2i(id.xy);
+    let pixel = job.first_pixel + pixel_of_thread(id);
     if any(pixel >= job.end_pixel) {
         return;
     }

@@ -69,7 +69,7 @@ impl Bench {
         let flight = self.fly((&mut renderer, &mut canvas), &workspace.world, &rig, frames)?;
         let frame_ms = median(flight.into_iter().map(|frame| frame.whole).collect());
         let mut draw = |world: &World| {
-            renderer.draw(&mut canvas, &Shot::new(world, rig.viewpoint(0.0), self.size), 0);
+            renderer.redraw(&mut canvas, &Shot::new(world, rig.viewpoint(0.0), self.size));
             renderer.gpu.wait()
         };
         draw(&workspace.world)?;

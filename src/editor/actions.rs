@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use glam::DVec3;
 
+use super::model::edits::Arrangement;
 use super::model::kit::KitPiece;
 use super::model::{NoticeLevel, Primitive, Record, Workspace};
 use super::preview::{Mapped, PreviewCommand};
@@ -35,6 +36,8 @@ pub enum Action {
     ToggleVisible,
     ToggleLocked,
     DropToGround,
+    /// Along that axis.
+    Arrange(usize, Arrangement),
     ReversePath,
     ToggleClosed,
     Add(Primitive),

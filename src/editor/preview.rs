@@ -127,8 +127,14 @@ impl Preview {
         }
     }
 
-    pub fn update(&mut self, context: &egui::Context, workspace: &mut Workspace, gpu: &Gpu, wants_bands: bool) {
+    pub fn update(&mut self, context: &egui::Context, workspace: &mut Workspace, gpu: &Gpu, has_timeline: bool) {
         self.find_rig(&workspace.world);
+        if !has_timeline {
+            self.pops.apply(PopCommand::Open(None));
+            if self.mode == PreviewMode::Outside {
+                self.mode = PreviewMode::Off;
+            }
+        }
         self.is_playing &= self.rig.is_some() && self.mode != PreviewMode::Off;
         if let Some(duration) = self.rig.as_ref().map(|rig| rig.camera.duration).filter(|_| self.is_playing) {
             let time = self.time + f64::from(context.input(|input| input.stable_dt.min(0.25)));
@@ -137,7 +143,7 @@ impl Preview {
             context.request_repaint();
         }
         let is_at_rest = !workspace.document.is_in_gesture();
-        if wants_bands && is_at_rest && self.bands_job.is_none() && std::mem::take(&mut self.are_bands_stale) {
+        if has_timeline && is_at_rest && self.bands_job.is_none() && std::mem::take(&mut self.are_bands_stale) {
             self.bands_job = self.rig.clone().map(|rig| {
                 let build = detached::world_without_prints(workspace);
                 Job::start(context, move |_| Ok(bands(&build(), &rig)))
@@ -147,7 +153,7 @@ impl Preview {
             self.bands = bands;
             context.request_repaint();
         }
-        self.pops.update(context, workspace, gpu, self.rig.as_ref().filter(|_| wants_bands && is_at_rest));
+        self.pops.update(context, workspace, gpu, self.rig.as_ref().filter(|_| has_timeline && is_at_rest));
         self.update_coverage(context, workspace, gpu);
     }
 

@@ -114,7 +114,7 @@ fn stage(
     let report = match files::extension(file).as_str() {
         "glb" => write_gltf(gltf::Flavor::Binary)?,
         "gltf" => write_gltf(gltf::Flavor::Text)?,
-        "tscn" => godot::stage(batch, world, file, options, progress)?,
+        "tscn" => godot::stage(batch, world, library, file, options, progress)?,
         _ => baked::stage(batch, world, library, file, options, origin, progress)?,
     };
     progress.reach(0.95)?;

@@ -101,6 +101,14 @@ impl Segment {
         self.t_on_path((step as f64 + within.clamp(0.0, 1.0)) / (table.len() - 1) as f64 * self.path_length)
     }
 
+    /// Brings all its pieces into the cache at once, which a search would wait for one by one.
+    #[inline]
+    pub fn fetch(&self) {
+        const MOST: usize = 64;
+        std::hint::black_box(self.pieces.iter().take(MOST).fold(0, |bits, piece| bits ^ piece.start.to_bits()));
+    }
+
+    #[inline]
     fn t_on_path(&self, distance: f64) -> f64 {
         if distance >= self.path_length {
             return 1.0;

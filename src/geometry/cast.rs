@@ -1,5 +1,6 @@
 //! Rays and swept spheres against placed meshes, in world space and from either side of a triangle.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3Swizzles};
@@ -8,6 +9,8 @@ use super::{Bounds, Mesh};
 
 /// How far outside a triangle, as a share of its size, a ray still hits it. This closes the seams between neighbours.
 const SEAM: f64 = 1e-7;
+/// A ray that starts on a surface hits it, whichever way the sums round.
+const ON_SURFACE: f64 = 1e-9;
 const CACHED_TRIANGLES: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,14 +86,30 @@ impl Solid {
         }
     }
 
-    /// Makes casts down from `points` quicker, on a mesh that is too large to stay in the cache.
-    pub fn expect_drops(&self, points: &[DVec3]) {
-        if self.upright
-            && self.is_large()
-            && let Some(grid) = self.mesh.drop_grid()
-        {
-            grid.fetch(points.iter().map(|&point| self.mesh_from_world.transform_point3(point).xz()));
-        }
+    /// [`Self::cast_down`] from each of many origins, only quicker.
+    pub fn cast_all_down(&self, origins: &[DVec3], reach: f64) -> Vec<Option<Hit>> {
+        let has_grid = self.upright && self.mesh.heightfield().is_none();
+        let Some(grid) = has_grid.then(|| self.mesh.drop_grid()).flatten() else {
+            return origins.iter().map(|&origin| self.cast_down(origin, reach)).collect();
+        };
+        let starts = Vec::from_iter(origins.iter().map(|&origin| self.mesh_from_world.transform_point3(origin)));
+        let down = -self.mesh_from_world.matrix3.y_axis.y;
+        let nearest = |(places, &from): (Option<&[u32]>, &DVec3)| {
+            // A cell's faces are in the order of their triangles, so the first of two at one height wins.
+            let nearer = |best: (f64, u32), &place: &u32| {
+                let along = vertical_ray_triangle(from, down, grid.face(place).corners());
+                select_unpredictable(along < best.0, (along, place), best)
+            };
+            Some(places?.iter().fold((f64::INFINITY, 0), nearer))
+        };
+        let found = Vec::from_iter(grid.places_at(&starts).into_iter().zip(&starts).map(nearest));
+        let hit = |(found, &origin): (Option<(f64, u32)>, &DVec3)| match found {
+            Some((along, place)) => {
+                (along <= reach).then(|| self.hit(origin, DVec3::NEG_Y, along, grid.face(place).corners()))
+            }
+            None => self.cast_down(origin, reach),
+        };
+        found.into_iter().zip(origins).map(hit).collect()
     }
 
     pub fn cast(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Hit> {
@@ -109,8 +128,8 @@ impl Solid {
             let (from, down) = (self.mesh_from_world.transform_point3(origin), -self.mesh_from_world.matrix3.y_axis);
             let mut nearest: Option<(f64, u32, [DVec3; 3])> = None;
             let mut try_face = |triangle: u32, corners: [DVec3; 3]| {
-                if let Some(along) = vertical_ray_triangle(from, down.y, corners)
-                    && along <= reach
+                let along = vertical_ray_triangle(from, down.y, corners);
+                if along <= reach
                     && nearest.is_none_or(|(best, its_triangle, _)| (along, triangle) < (best, its_triangle))
                 {
                     nearest = Some((along, triangle, corners));
@@ -174,11 +193,11 @@ impl Solid {
     }
 }
 
-/// A ray that starts on a surface hits it, whichever way the sums round.
 fn ahead(along: f64) -> Option<f64> {
-    (along >= -1e-9).then_some(along.max(0.0))
+    (along >= -ON_SURFACE).then_some(along.max(0.0))
 }
 
+#[inline]
 fn inside(u: f64, v: f64, whole: f64) -> bool {
     (whole > 0.0) & (u >= -SEAM * whole) & (v >= -SEAM * whole) & (u + v <= (1.0 + SEAM) * whole)
 }
@@ -194,13 +213,15 @@ pub fn ray_triangle(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -> O
     inside(ac.dot(across) / facing, -ab.dot(across) / facing, 1.0).then(|| ahead(from_a.dot(normal) / facing))?
 }
 
-fn vertical_ray_triangle(origin: DVec3, direction_y: f64, [a, b, c]: [DVec3; 3]) -> Option<f64> {
+/// Not a number for a miss. It has no branch, since which of a cell's triangles is hit cannot be guessed.
+#[inline]
+fn vertical_ray_triangle(origin: DVec3, direction_y: f64, [a, b, c]: [DVec3; 3]) -> f64 {
     let (ab, ac, from_a) = (b - a, c - a, origin - a);
     let signed_area = ab.xz().perp_dot(ac.xz());
-    // The weights stay multiplied by the area, so that a miss costs no division.
     let (area, sign) = (signed_area.abs(), 1.0_f64.copysign(signed_area));
     let (u, v) = (from_a.xz().perp_dot(ac.xz()) * sign, ab.xz().perp_dot(from_a.xz()) * sign);
-    inside(u, v, area).then(|| ahead((ab.y * u + ac.y * v - from_a.y * area) / (direction_y * area)))?
+    let along = (ab.y * u + ac.y * v - from_a.y * area) / (direction_y * area);
+    select_unpredictable(inside(u, v, area) & (along >= -ON_SURFACE), along.max(0.0), f64::NAN)
 }
 
 pub fn nearest_on_segment(point: DVec3, from: DVec3, to: DVec3) -> DVec3 {
@@ -291,6 +312,7 @@ mod tests {
                     reference.cast_local_ray_and_get_normal(&Ray::new(origin.as_vec3(), Vec3::NEG_Y), 50.0, false);
                 let ours = solid.cast_down(origin, 50.0);
                 assert_eq!(ours.is_some(), theirs.is_some(), "at {origin}");
+                assert_eq!(solid.cast_all_down(&[origin], 50.0), [ours]);
                 if let (Some(ours), Some(theirs)) = (ours, theirs) {
                     assert!((ours.along - f64::from(theirs.time_of_impact)).abs() < 1e-4);
                     assert!(ours.normal.y > 0.0 && ours.normal.as_vec3().dot(theirs.normal).abs() > 0.9999);

@@ -6,8 +6,10 @@ use glam::{DVec3, IVec3, Vec3};
 const CELL: f64 = 64.0;
 
 /// The nearest corner of a coarse grid, and the offset from it. Whole numbers stay exact in any shader compiler.
+#[inline]
 pub fn split(position: DVec3) -> (IVec3, Vec3) {
-    let cell = (position / CELL).round().as_ivec3();
+    // `round` is a call into a library on plain x86-64.
+    let cell = (position / CELL + DVec3::splat(0.5).copysign(position)).as_ivec3();
     (cell, (position - cell.as_dvec3() * CELL).as_vec3())
 }
 

@@ -12,6 +12,14 @@ pub struct Curve {
     starts: Vec<f64>,
 }
 
+#[inline]
+fn sample_of(cubic: &Cubic, t: f64) -> (DVec3, Option<DVec2>) {
+    let velocity = cubic.velocity(t);
+    let level = velocity.xz().length_squared();
+    let has_heading = level > 1e-14 + 1e-12 * velocity.y * velocity.y;
+    (cubic.point(t), has_heading.then(|| velocity.xz() / level.sqrt()))
+}
+
 impl Curve {
     pub fn new(segments: Vec<Arc<Segment>>) -> Option<Self> {
         let ends = segments.iter().scan(0.0, |sum, segment| {
@@ -43,27 +51,33 @@ impl Curve {
     }
 
     pub fn point(&self, distance: f64) -> DVec3 {
-        self.sample(distance, &mut self.segment_at(distance)).0
+        self.sample(distance).0
     }
 
     /// The point at `distance` and, unless the tangent vanishes or is vertical there, its heading seen from above.
-    /// `segment` is where the search starts, at or before the answer; it is left at the answer for the next sample.
-    #[inline]
-    pub fn sample(&self, distance: f64, segment: &mut usize) -> (DVec3, Option<DVec2>) {
-        while *segment + 1 < self.segments.len() && self.starts[*segment + 1] <= distance {
-            *segment += 1;
+    pub fn sample(&self, distance: f64) -> (DVec3, Option<DVec2>) {
+        let place = self.segment_at(distance);
+        sample_of(&self.segments[place].cubic, self.segments[place].t_at(distance - self.starts[place]))
+    }
+
+    /// The same for rising distances. Each step has its own loop, so that the processor can work on several at once.
+    pub fn samples(&self, distances: &[f64]) -> Vec<(DVec3, Option<DVec2>)> {
+        let (mut ts, mut rest) = (Vec::with_capacity(distances.len()), distances);
+        while let Some(&first) = rest.first() {
+            let place = self.segment_at(first);
+            let (segment, is_last) = (&*self.segments[place], place + 1 == self.segments.len());
+            let count = rest.iter().take_while(|&&distance| is_last || distance < self.starts[place + 1]).count();
+            let here;
+            (here, rest) = rest.split_at(count.max(1));
+            segment.fetch();
+            ts.extend(here.iter().map(|distance| (&segment.cubic, segment.t_at(distance - self.starts[place]))));
         }
-        let Segment { cubic, .. } = &*self.segments[*segment];
-        let t = self.segments[*segment].t_at(distance - self.starts[*segment]);
-        let velocity = cubic.velocity(t);
-        let level = velocity.xz().length_squared();
-        let has_heading = level > 1e-14 + 1e-12 * velocity.y * velocity.y;
-        (cubic.point(t), has_heading.then(|| velocity.xz() / level.sqrt()))
+        ts.into_iter().map(|(cubic, t)| sample_of(cubic, t)).collect()
     }
 
     /// The heading of the nearest stretch that has one; of two equally near, the one ahead.
     pub fn nearest_heading(&self, distance: f64) -> Option<DVec2> {
-        let at = |distance: f64| self.sample(distance, &mut self.segment_at(distance)).1;
+        let at = |distance: f64| self.sample(distance).1;
         let within = |reach: f64| at(distance + reach).or_else(|| at(distance - reach));
         // The ends can lack a heading too, so the search stays just inside them.
         let limit = (self.length() - distance).max(distance) - 1e-6;
@@ -106,7 +120,7 @@ mod tests {
     #[test]
     fn a_vertical_stretch_borrows_the_nearest_heading() {
         let curve = polyline(&[DVec3::ZERO, DVec3::X, DVec3::new(1.0, 4.0, 0.0), DVec3::new(1.0, 4.0, 1.0)]);
-        assert_eq!(curve.sample(2.0, &mut 0).1, None);
+        assert_eq!(curve.sample(2.0).1, None);
         assert!(curve.nearest_heading(2.9).unwrap().abs_diff_eq(DVec2::X, 1e-6));
         assert!(curve.nearest_heading(3.1).unwrap().abs_diff_eq(DVec2::Y, 1e-6));
         assert_eq!(polyline(&[DVec3::ZERO, DVec3::Y]).nearest_heading(0.5), None);

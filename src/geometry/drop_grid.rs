@@ -9,6 +9,7 @@ const BORDER: f64 = 1e-3;
 /// Cells are stored in square tiles, so that a path in any direction stays on the same pages of memory for a while.
 const TILE: u32 = 16;
 
+#[repr(C)]
 pub struct Face {
     corners: [Vec3; 3],
     pub triangle: u32,
@@ -42,10 +43,12 @@ struct Cells {
 
 impl Cells {
     /// The cell at a point that is moved by `nudge` cells along both axes.
+    #[inline]
     fn at(&self, point: DVec2, nudge: f64) -> UVec2 {
         ((point - self.origin) * self.per_unit + nudge).as_uvec2().min(self.size - 1)
     }
 
+    #[inline]
     fn index(&self, cell: UVec2) -> usize {
         let (tile, within) = (cell / TILE, cell % TILE);
         (((tile.y * self.size.x.div_ceil(TILE) + tile.x) * TILE + within.y) * TILE + within.x) as usize
@@ -108,18 +111,27 @@ impl DropGrid {
         Some(Self { cells, starts, entries, faces })
     }
 
-    /// Brings the faces at `points` into the cache. A lookup is three reads that each wait for the one before; taking
-    /// each step for all points at once lets the waits overlap.
-    pub fn fetch(&self, points: impl Iterator<Item = DVec2>) {
-        let mut places: Vec<_> = points.map(|point| self.cells.index(self.cells.at(point, 0.0))).collect();
-        for place in places.iter_mut() {
-            *place = self.starts[*place] as usize;
-        }
-        for place in places.iter_mut() {
-            *place = self.entries.get(*place).map_or(0, |&face| face as usize);
-        }
-        let faces = places.iter().flat_map(|&place| self.faces[place..].iter().take(2));
-        std::hint::black_box(faces.fold(0, |bits, face| bits ^ face.triangle ^ face.corners[0].x.to_bits()));
+    /// For each point, the places of the faces that may lie over or under it. `None` near a cell's border, and in a
+    /// crowded one. A lookup is three reads that each wait for the one before; taking each step for all points at once
+    /// lets the waits overlap.
+    pub fn places_at(&self, points: &[DVec3]) -> Vec<Option<&[u32]>> {
+        let cell = |point: &DVec3| {
+            let [first, last] = [-2.0, 2.0].map(|borders| self.cells.at(point.xz(), borders * BORDER));
+            (first == last).then(|| self.cells.index(first))
+        };
+        let cells = Vec::from_iter(points.iter().map(cell));
+        let run = |cell: usize| &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize];
+        let runs = Vec::from_iter(cells.into_iter().map(|cell| cell.map(run).filter(|run| run.len() <= CROWDED)));
+        let ends = Vec::from_iter(runs.iter().flatten().filter_map(|run| Some([*run.first()?, *run.last()?])));
+        let fetched =
+            |bits, &[first, last]: &[u32; 2]| bits ^ self.face(first).corners[0].x.to_bits() ^ self.face(last).triangle;
+        std::hint::black_box(ends.iter().fold(0, fetched));
+        runs
+    }
+
+    #[inline]
+    pub fn face(&self, place: u32) -> &Face {
+        &self.faces[place as usize]
     }
 
     /// Calls `visit` with every face that may lie over or under `point`. False if it left that to the BVH.

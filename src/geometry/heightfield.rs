@@ -151,6 +151,19 @@ impl Heightfield {
         self.at(vertex, self.map.heights[vertex.y as usize * self.map.columns + vertex.x as usize])
     }
 
+    /// From the vertices that many cells to either side.
+    pub fn normal(&self, vertex: UVec2, cells: u32) -> Vec3 {
+        let [east, south] = [UVec2::X * cells, UVec2::Y * cells]
+            .map(|step| self.point((vertex + step).min(self.cells)) - self.point(vertex.saturating_sub(step)));
+        south.cross(east).normalize_or(Vec3::Y)
+    }
+
+    /// The first and the last vertex of the cells under a box.
+    pub fn vertices_under(&self, bounds: Bounds) -> [UVec2; 2] {
+        let place = |point: DVec3| (point.xz() / self.size.xz().as_dvec2() + 0.5) * self.cells.as_dvec2();
+        [place(bounds.min), place(bounds.max).ceil()].map(|place| place.as_uvec2().min(self.cells))
+    }
+
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         (0..=self.cells.y).flat_map(move |y| (0..=self.cells.x).map(move |x| self.point(UVec2::new(x, y))))
     }

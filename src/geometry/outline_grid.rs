@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, IVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 
 use super::Outline;
 
@@ -68,7 +68,15 @@ impl OutlineGrid {
     pub fn new(outline: &Outline) -> Self {
         let (min, max) = outline.extent();
         let cell = (max - min).max_element() / (3.0 * (outline.edges().count() as f64).sqrt()).clamp(24.0, 192.0);
-        let (origin, size) = (min - 1.5 * cell, ((max - min) / cell).as_uvec2() + 4);
+        Self::with_cells(outline, min - 1.5 * cell, cell, ((max - min) / cell).as_uvec2() + 4)
+    }
+
+    /// The same cells, for an outline that lies within its own one's box.
+    pub fn for_other(&self, outline: &Outline) -> Self {
+        Self::with_cells(outline, self.origin, self.cell, self.size)
+    }
+
+    fn with_cells(outline: &Outline, origin: DVec2, cell: f64, size: UVec2) -> Self {
         let edge = |((from, to), normals): ((DVec2, DVec2), _)| Edge {
             ends: [from, to].map(|end| (end - origin) / cell),
             normals,
@@ -116,6 +124,15 @@ impl OutlineGrid {
     fn at(&self, x: u32, y: u32) -> (&Cell, &[Edge]) {
         let cell = &self.cells[(y * self.size.x + x) as usize];
         (cell, &self.edges[cell.edges.start as usize..cell.edges.end as usize])
+    }
+
+    /// False only if all within `reach` of a place, along both axes, is outside. Both are in cells.
+    #[inline]
+    pub fn may_reach(&self, place: Vec2, reach: f32) -> bool {
+        let within = place.as_uvec2().min(self.size - 1);
+        let cell = &self.cells[(within.y * self.size.x + within.x) as usize];
+        let beyond = (place - (within.as_vec2() + 0.5)).abs().max_element() - 0.5;
+        cell.is_inside | !cell.edges.is_empty() | ((cell.clearance as f32).max(beyond) < reach)
     }
 
     /// Whether a box in the outline's own frame is all inside it or all outside. `None` if an edge meets it.

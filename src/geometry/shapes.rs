@@ -91,12 +91,9 @@ pub(super) fn stretched(unit: &MeshData, size: Vec3, uvs_in_metres: bool) -> Mes
 
 /// A vertex for each height. `terrain.wgsl` does the same.
 pub(super) fn heightfield(field: &Heightfield) -> MeshData {
-    let last = field.map.cells();
     lattice(field.map.columns, field.map.rows(), |column, row, _| {
         let here = UVec2::new(column as u32, row as u32);
-        let [east, south] = [UVec2::X, UVec2::Y]
-            .map(|step| field.point((here + step).min(last)) - field.point(here.saturating_sub(step)));
-        (field.point(here), south.cross(east).normalize_or(Vec3::Y))
+        (field.point(here), field.normal(here, 1))
     })
 }
 

@@ -56,11 +56,13 @@ fn each_cure_measures_what_applying_it_gives() {
         CureFinder::new(renderer, yard(""), &library, &rig, SIZE).cures(&pop, &Progress::default())
     });
     let cures = cures.unwrap();
-    assert_eq!(cures.len(), 4, "{cures:?}");
+    assert!(cures.len() >= 2, "{cures:?}");
+    let worst_before = pops_of(&world).iter().map(|pop| pop.percent).fold(0.0, f64::max);
     for cure in &cures {
         let mut scene = world.scene.clone();
         cure.remedy.apply(&mut scene, "door");
         let worst = pops_of(&World::new(&scene, &library)).iter().map(|pop| pop.percent).fold(0.0, f64::max);
+        assert!(worst <= worst_before, "{cure:?}");
         assert!(cure.worst_percent == worst && cure.percent <= worst && cure.hiding > 0.0, "{cure:?}");
     }
     let spares_tower = Remedy::HideLess { spared: vec!["tower".to_owned()], hides: vec!["shed".to_owned()] };

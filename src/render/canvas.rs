@@ -3,6 +3,7 @@ use image::{Rgb32FImage, RgbImage};
 use super::device::Gpu;
 use super::frame::targets::Targets;
 use super::light::Shadows;
+use super::redraw::Drawn;
 use crate::Error;
 use crate::world::NodeId;
 
@@ -14,6 +15,7 @@ pub struct Canvas {
     pub(super) shadows: [Shadows; 2],
     /// Which of the two means was written last.
     pub(super) mean: usize,
+    pub(super) drawn: Option<Drawn>,
 }
 
 impl Canvas {

@@ -9,6 +9,7 @@ mod light;
 mod lines;
 mod overlays;
 mod portals;
+mod redraw;
 mod reliefs;
 mod renderer;
 mod screen_inputs;

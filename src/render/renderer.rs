@@ -14,10 +14,11 @@ use super::frame::{
     DrawUniform, GBufferPass, Pass, ScreenPass, Shot, View, ViewUniform, attachment, cleared_depth, projection,
 };
 use super::holes::{HolePlan, Holes};
-use super::light::Light;
+use super::light::{Light, ShadowPlan, Shadows};
 use super::lines::{JumpFlood, JumpFloodPlan, Lines, NodeTable, StyleTables};
 use super::overlays::Overlays;
 use super::portals::{Windows, draw_opening, plan_views};
+use super::redraw::{Drawn, Region};
 use super::reliefs::{ReliefPlan, Reliefs};
 use super::screen_inputs::{FramePlan, ScreenInputs};
 use super::surfaces::{DrawPhase, SurfaceDraw, Surfaces, Textures};
@@ -54,6 +55,7 @@ pub struct Renderer {
 struct ViewDraws {
     uniform: u32,
     window_uniform: u32,
+    /// The first view's is drawn before the others are planned.
     ground: Vec<SurfaceDraw>,
     relief: Option<ReliefPlan>,
     holes: HolePlan,
@@ -63,6 +65,10 @@ struct ViewDraws {
 /// Where in its pixel a sample lies. The first is at the centre, and any run from the first is evenly spread.
 fn jitter(sample: u32) -> DVec2 {
     (DVec2::new(0.754_877_666, 0.569_840_291) * f64::from(sample) + 0.5).fract() - 0.5
+}
+
+fn paint(shot: &Shot, view: &View) -> DrawPhase {
+    DrawPhase::Paint { discards: view.clip_plane.is_some() || shot.overlay.skips_back_faces }
 }
 
 impl Renderer {
@@ -120,32 +126,52 @@ impl Renderer {
     /// Sample 0 starts a picture, and each further one is averaged into it. Nodes dissolve as the mean of pictures with
     /// and without them, so that their shadows, lines and holes fade alike.
     pub fn draw(&mut self, canvas: &mut Canvas, shot: &Shot, sample: u32) {
+        canvas.drawn = Drawn::of(shot);
         let end_of = |part: usize| shot.fades.get(part).map_or(1.0, |fade| fade.opacity as f32);
-        self.draw_part(canvas, shot, sample, Vec2::new(0.0, end_of(0)));
+        let mut draw = |shot: &Shot, part: Vec2| {
+            canvas.mean ^= 1;
+            self.draw_part(canvas, shot, sample, part, Region::whole(shot.size));
+        };
+        draw(shot, Vec2::new(0.0, end_of(0)));
         for (index, fade) in shot.fades.iter().enumerate() {
-            let without = Shot { hidden: fade.hidden.clone(), ..shot.clone() };
-            self.draw_part(canvas, &without, sample, Vec2::new(end_of(index), end_of(index + 1)));
+            draw(&Shot { hidden: fade.hidden.clone(), ..shot.clone() }, Vec2::new(end_of(index), end_of(index + 1)));
         }
     }
 
+    /// As sample 0. Where the canvas has this view from before an edit of prints, only what is around those is drawn.
+    pub fn redraw(&mut self, canvas: &mut Canvas, shot: &Shot) {
+        let (whole, next) = (Region::whole(shot.size), Drawn::of(shot));
+        let region = canvas.drawn.as_ref().zip(next.as_ref()).and_then(|(last, next)| {
+            let margin = StyleTables::new(shot, &mut self.node_table).reach();
+            last.changes(next, shot.world, &plan_views(shot, whole.read), margin.into())
+        });
+        let Some(region) = region else { return self.draw(canvas, shot, 0) };
+        canvas.drawn = next;
+        self.draw_part(canvas, shot, 0, Vec2::Y, region);
+    }
+
     /// `part` is where its share of the sample starts and ends, within 0 to 1.
-    fn draw_part(&mut self, canvas: &mut Canvas, shot: &Shot, sample: u32, part: Vec2) {
+    fn draw_part(&mut self, canvas: &mut Canvas, shot: &Shot, sample: u32, part: Vec2, region: Region) {
         self.upload(shot.world);
         let gpu = &self.gpu.clone();
         self.surfaces.light_up(gpu, shot.world, &shot.overlay.lit);
         if canvas.targets.as_ref().is_none_or(|targets| targets.size != shot.size) {
             canvas.targets = Some(Targets::new(gpu, shot.size, &self.holes.depth_copy_layout));
         }
-        canvas.mean ^= 1;
-        let kept_shadows = &mut canvas.shadows[usize::from(part.x > 0.0)];
+        let targets = canvas.targets.as_ref().expect("they were made above");
 
-        let (views, jitter, tables) = (plan_views(shot), jitter(sample), StyleTables::new(shot, &mut self.node_table));
+        let (views, jitter, tables) =
+            (plan_views(shot, region.read), jitter(sample), StyleTables::new(shot, &mut self.node_table));
         let projection = ViewUniform {
             texture_blur: if shot.pass == Pass::Color && sample > 0 { 0.5 } else { 1.0 },
             skips_back_faces: shot.overlay.skips_back_faces.into(),
             sample,
             ..projection(shot, &views, jitter)
         };
+        self.timer.begin_frame();
+        let kept_shadows = &mut canvas.shadows[usize::from(part.x > 0.0)];
+        let (shadows, shadow_maps) = self.start_frame(targets, kept_shadows, shot, &views, projection);
+
         let reliefs = self.reliefs.plan(gpu, shot, &views, &mut self.uniforms);
         let draws: Vec<_> = views
             .iter()
@@ -153,11 +179,11 @@ impl Renderer {
             .enumerate()
             .map(|(index, (view, relief))| ViewDraws {
                 relief,
+                ground: if index == 0 { Vec::new() } else { self.cull(shot, view, true) },
                 ..self.plan_view(shot, view, view.uniform(index, projection))
             })
             .collect();
         let xray = self.plan_xray(shot, &views[0], &tables);
-        let shadows = kept_shadows.plan(gpu, shot, &views, &mut self.surfaces, &mut self.uniforms);
         let frame = FramePlan {
             views: &views,
             tables: &tables,
@@ -166,6 +192,7 @@ impl Renderer {
             jitter,
             sample,
             part,
+            changed: region.changed,
             has_xray: !xray.is_empty(),
             has_relief: draws.iter().any(|draws| draws.relief.is_some()),
         };
@@ -173,17 +200,14 @@ impl Renderer {
         let shows_lines = matches!(shot.pass, Pass::Color | Pass::Lines);
         let halos = [0, 1]
             .map(|which| shows_lines.then(|| JumpFloodPlan::new(shot, &views, &tables, which, &mut self.uniforms))?);
-        self.surfaces.upload(gpu);
         self.holes.planner.upload(gpu);
-        self.uniforms.upload(gpu);
+        let uniforms = self.send_lists();
 
-        let targets = canvas.targets.as_ref().expect("they were made above");
-        let uniforms = gpu.bind("uniforms", &self.uniforms_layout, [self.uniforms.binding(), self.uniforms.binding()]);
         let (mut encoder, mut timer) = (gpu.encoder("frame"), std::mem::take(&mut self.timer));
-        timer.begin_frame();
-        let shadow_maps = kept_shadows.draw(&mut encoder, &mut timer, &shadows, &self.surfaces, &uniforms);
         self.reliefs.splat(gpu, &mut encoder, &mut timer);
-        self.draw_view(&mut GBufferPass::new(targets, &mut encoder, &mut timer, &uniforms), shot, &views, &draws, 0);
+        let mut target = GBufferPass::new(targets, &mut encoder, &mut timer, &uniforms).resumed();
+        self.draw_view(&mut target, shot, &views, &draws, 0);
+        drop(target);
         if !xray.is_empty() {
             let [target, depth] = targets.xray(gpu);
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -202,6 +226,43 @@ impl Renderer {
         self.finish.run(&mut screen, shot.pass, canvas.mean);
         gpu.queue.submit([encoder.finish()]);
         self.timer = timer;
+    }
+
+    /// The shadows and the camera's own ground, which the GPU draws while the rest of the frame is planned.
+    fn start_frame(
+        &mut self,
+        targets: &Targets,
+        kept_shadows: &mut Shadows,
+        shot: &Shot,
+        views: &[View],
+        projection: ViewUniform,
+    ) -> (ShadowPlan, wgpu::TextureView) {
+        let (gpu, view) = (self.gpu.clone(), &views[0]);
+        let uniform = self.uniforms.push(view.uniform(0, projection));
+        let backdrop = self.uniforms.push(DrawUniform { style: view.style, ..Default::default() });
+        let ground = self.cull(shot, view, true);
+        let shadows = kept_shadows.plan(&gpu, shot, views, &mut self.surfaces, &mut self.uniforms);
+        let (uniforms, mut encoder) = (self.send_lists(), gpu.encoder("ground"));
+        let shadow_maps = kept_shadows.draw(&mut encoder, &mut self.timer, &shadows, &self.surfaces, &uniforms);
+        let mut target = GBufferPass::new(targets, &mut encoder, &mut self.timer, &uniforms);
+        target.begin_stage("ground");
+        target.use_view(uniform, view.level, view.rect);
+        if view.style != 0 {
+            target.use_draw_uniform(backdrop);
+            target.cover(&self.windows.empty);
+            target.use_draw_uniform(0);
+        }
+        self.surfaces.draw(target.pass(), &ground, paint(shot, view));
+        drop(target);
+        gpu.queue.submit([encoder.finish()]);
+        (shadows, shadow_maps)
+    }
+
+    /// The uniforms and the culled pieces so far. Gives the group of the uniforms.
+    fn send_lists(&mut self) -> wgpu::BindGroup {
+        self.surfaces.upload(&self.gpu);
+        self.uniforms.upload(&self.gpu);
+        self.gpu.bind("uniforms", &self.uniforms_layout, [self.uniforms.binding(), self.uniforms.binding()])
     }
 
     /// Reads the G-buffer, the X-ray and the shadow maps; writes the picture.
@@ -232,6 +293,7 @@ impl Renderer {
     }
 
     fn upload(&mut self, world: &World) {
+        let edit = world.edit_since(self.uploaded);
         if self.uploaded.replace(world.revision) == Some(world.revision) {
             return;
         }
@@ -244,8 +306,8 @@ impl Renderer {
             self.textures.keep_only(materials.map(|material| &**material));
         }
         self.refusals = self.surfaces.refusals(world, &self.textures);
-        self.reliefs.update(&self.gpu, world);
-        self.holes.planner.update(&self.gpu, world);
+        self.reliefs.update(&self.gpu, world, edit);
+        self.holes.planner.update(&self.gpu, world, edit);
     }
 
     fn plan_view(&mut self, shot: &Shot, view: &View, uniform: ViewUniform) -> ViewDraws {
@@ -258,18 +320,20 @@ impl Renderer {
                 ..Default::default()
             }
         });
-        let [ground, objects] = [true, false].map(|is_ground| {
-            let Some(room) = view.room else { return Vec::new() };
-            self.surfaces.cull(world, &view.frustum, |piece| piece.is_ground == is_ground && piece.shows_in(shot, room))
-        });
         ViewDraws {
             uniform: self.uniforms.push(uniform),
             window_uniform: self.uniforms.push(DrawUniform { style: view.style, ..window.unwrap_or_default() }),
             relief: None,
             holes: self.holes.planner.plan(&self.gpu, shot, view, &mut self.uniforms, &mut self.textures),
-            ground,
-            objects,
+            ground: Vec::new(),
+            objects: self.cull(shot, view, false),
         }
+    }
+
+    fn cull(&mut self, shot: &Shot, view: &View, is_ground: bool) -> Vec<SurfaceDraw> {
+        let Some(room) = view.room else { return Vec::new() };
+        self.surfaces
+            .cull(shot.world, &view.frustum, |piece| piece.is_ground == is_ground && piece.shows_in(shot, room))
     }
 
     fn plan_xray(&mut self, shot: &Shot, view: &View, tables: &StyleTables) -> Vec<SurfaceDraw> {
@@ -290,14 +354,10 @@ impl Renderer {
             }
             target.use_view(draws.uniform, view.level, view.rect);
         };
-        let paint = DrawPhase::Paint { discards: view.clip_plane.is_some() || shot.overlay.skips_back_faces };
-        stage(target, "ground");
-        if index == 0 && view.style != 0 {
-            target.use_draw_uniform(draws.window_uniform);
-            target.cover(&self.windows.empty);
-            target.use_draw_uniform(0);
+        if !draws.ground.is_empty() {
+            stage(target, "ground");
+            self.surfaces.draw(target.pass(), &draws.ground, paint(shot, view));
         }
-        self.surfaces.draw(target.pass(), &draws.ground, paint);
         if let Some(relief) = &draws.relief {
             stage(target, "reliefs");
             self.reliefs.draw(&self.gpu, target, relief);
@@ -305,7 +365,7 @@ impl Renderer {
         stage(target, "holes");
         self.holes.draw(&self.gpu, target, &draws.holes);
         stage(target, "objects");
-        self.surfaces.draw(target.pass(), &draws.objects, paint);
+        self.surfaces.draw(target.pass(), &draws.objects, paint(shot, view));
         if !view.windows.is_empty() {
             stage(target, "portals");
         }

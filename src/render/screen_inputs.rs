@@ -8,7 +8,7 @@ use wgpu::{BufferUsages, ShaderStages};
 use super::device::bindings::{FLOATS, READ_WRITE_UINTS, STORAGE, UINTS, UNIFORM_SLOT, texture_binding};
 use super::device::{Gpu, GrowableBuffer, Uniforms, padded, shader_struct};
 use super::frame::targets::{Targets, XRAY_FORMAT};
-use super::frame::{Shot, View, ViewUniform};
+use super::frame::{Rect, Shot, View, ViewUniform};
 use super::light::ShadowPlan;
 use super::lines::StyleTables;
 use crate::geometry::{Revision, cell};
@@ -33,6 +33,8 @@ shader_struct! {
         coverage_room: u32,
         grid_phase: Vec2,
         part: Vec2,
+        first_changed: UVec2,
+        end_changed: UVec2,
     }
 }
 
@@ -60,6 +62,7 @@ pub struct FramePlan<'a> {
     pub jitter: DVec2,
     pub sample: u32,
     pub part: Vec2,
+    pub changed: Rect,
     pub has_xray: bool,
     pub has_relief: bool,
 }
@@ -130,6 +133,8 @@ impl ScreenInputs {
             grid_phase: (views[0].world_from_view.translation.xz() % (10.0 * shot.overlay.grid_step.unwrap_or(1.0)))
                 .as_vec2(),
             part: frame.part,
+            first_changed: frame.changed.min,
+            end_changed: frame.changed.max,
         })
     }
 

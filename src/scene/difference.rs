@@ -33,7 +33,26 @@ fn edited<'a>(before: &Nodes, after: &'a Nodes, found: &mut Vec<&'a Arc<Node>>) 
     Some(())
 }
 
+fn lists_differ(one: &Nodes, other: &Nodes) -> bool {
+    let own = |node: &Node| Node { children: Nodes::new(), ..node.clone() };
+    let differ = |(a, b): (&Arc<Node>, &Arc<Node>)| {
+        !Arc::ptr_eq(a, b) && (own(a) != own(b) || lists_differ(&a.children, &b.children))
+    };
+    one.len() != other.len() || one.leaves().flatten().zip(other.leaves().flatten()).any(differ)
+}
+
 impl Scene {
+    /// The same as `!=`, without reading the nodes that the two share.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        lists_differ(&self.nodes, &other.nodes) || self.settings_differ_from(other)
+    }
+
+    /// In anything but their nodes.
+    pub fn settings_differ_from(&self, other: &Self) -> bool {
+        let rest = |scene: &Self| Self { nodes: Nodes::new(), ..scene.clone() };
+        rest(self) != rest(other)
+    }
+
     /// The nodes that were edited since `before`, and those above them, in the order of the file. `None` if a node,
     /// style, prefab or medium has come, gone, or changed its name or its kind, or if the tree has another shape.
     pub fn edited_since(&self, before: &Self) -> Option<Vec<&Arc<Node>>> {

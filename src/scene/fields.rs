@@ -41,7 +41,6 @@ macro_rules! fields {
             usual: fields!(@first $($usual,)? $valid),
             step: $step,
         };)*
-        #[cfg(test)]
         pub const ALL: &[&Field] = &[$($constant),*];
     };
     (@first $first:expr $(, $rest:expr)?) => { $first };
@@ -132,6 +131,10 @@ fields! {
     ORTHO: "ortho", " m", POSITIVE, 0.01, usually FROM_A_MILLIMETRE;
     NEAR: "near", " m", POSITIVE, 0.001, usually FROM_A_MILLIMETRE;
     DURATION: "duration", " s", 1e-3..=3600.0, 0.05;
+    KEY_TIME: "keys.time", " s", NOT_NEGATIVE, 0.02;
+    KEY_ALONG: "keys.along", "", SHARE, 0.005;
+    KEY_YAW: "keys.yaw", "°", ANY, 0.5;
+    KEY_PITCH: "keys.pitch", "°", ANY, 0.5;
     SNAPSHOT_TIMES: "snapshot_times", " s", NOT_NEGATIVE, 0.02;
 
     OPACITY: "opacity", "", SHARE, 0.005;

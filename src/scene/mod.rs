@@ -34,7 +34,7 @@ pub use exports::{Export, Holes, TEXEL, TOLERANCE};
 pub use file::{home_of, load, parse, read, save, to_ron};
 pub use kind::Kind;
 pub use medium::{CARRY, FROM_GROUND, Medium, NO_MEDIUM, STAIN, Tint};
-pub use node::{Camera, Foot, Hole, Node, Nodes};
+pub use node::{Camera, Foot, Hole, Node, Nodes, RailKey};
 pub use object::{COPY_EXTENSION, Ink, LEVEL_EXTENSIONS, Material, Object, Shape, Taps, is_level};
 pub use path::{Anchor, Anchors, HandleMode};
 pub use portal::{Cast, Portal, Window};

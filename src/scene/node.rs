@@ -71,6 +71,37 @@ record! {
         snapshot_times: Vec<f64> = vec![0.0],
         #[serde(serialize_with = "line_each")]
         rail: Anchors = Anchors::new(),
+        /// With any, the ride has their timing, stretched so that the last falls at `duration`.
+        #[serde(serialize_with = "line_each")]
+        keys: Vec<RailKey> = Vec::new(),
+    }
+}
+
+record! {
+    #[derive(Copy)]
+    RailKey {
+        time: f64,
+        /// The share of the rail's length that lies behind the camera.
+        along: f64,
+    }
+    optional {
+        /// In degrees, from the node's own -Z: to the left, and up.
+        yaw: f64 = 0.0,
+        pitch: f64 = 0.0,
+    }
+}
+
+impl RailKey {
+    /// Where an even change from this key to a later one has come to at `time`.
+    pub fn towards(&self, later: &Self, time: f64) -> Self {
+        let share = ((time - self.time) / (later.time - self.time).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let between = |from: f64, to: f64| from + (to - from) * share;
+        Self {
+            time,
+            along: between(self.along, later.along),
+            yaw: between(self.yaw, later.yaw),
+            pitch: between(self.pitch, later.pitch),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::record::record;
+use crate::geometry::cast::nearest_on_segment;
 use crate::geometry::{Cubic, Segment};
 
 /// Shares its storage between clones, so an undo step on a long path holds only what changed.
@@ -180,27 +181,40 @@ pub fn reverse(anchors: &mut Anchors, closed: bool) {
 
 /// Few automatic anchors whose curve stays within `tolerance` of a stroke.
 pub fn fit(stroke: &[DVec3], tolerance: f64) -> Anchors {
-    const MOST_ANCHORS: usize = 200;
+    anchors_at(stroke, &fitting_places(stroke, tolerance))
+}
+
+pub fn anchors_at(stroke: &[DVec3], places: &[usize]) -> Anchors {
+    places.iter().filter_map(|&place| stroke.get(place)).map(|&point| Anchor::auto(point)).collect()
+}
+
+/// The points of a stroke that [`fit`] makes anchors of.
+pub fn fitting_places(stroke: &[DVec3], tolerance: f64) -> Vec<usize> {
     let mut chosen = vec![0, stroke.len().saturating_sub(1)];
     chosen.dedup();
     loop {
-        let anchors: Anchors = chosen.iter().filter_map(|&i| stroke.get(i)).map(|&point| Anchor::auto(point)).collect();
-        let mut worst = (tolerance, None);
-        for (segment, cubic) in cubics(&anchors, false).into_iter().enumerate() {
+        let cubics = cubics(&anchors_at(stroke, &chosen), false);
+        let worst_of = |(cubic, ends): (&Cubic, &[usize])| {
             let line: Vec<DVec3> = cubic.polyline(24).collect();
-            for (i, &point) in stroke.iter().enumerate().take(chosen[segment + 1]).skip(chosen[segment] + 1) {
-                let nearest =
-                    line.windows(2).map(|ends| crate::geometry::cast::nearest_on_segment(point, ends[0], ends[1]));
-                let error = nearest.map(|near| near.distance(point)).fold(f64::INFINITY, f64::min);
-                if error > worst.0 {
-                    worst = (error, Some((segment + 1, i)));
-                }
-            }
+            let error = |place: usize| {
+                let nearest = line.windows(2).map(|ends| nearest_on_segment(stroke[place], ends[0], ends[1]));
+                nearest.map(|near| near.distance(stroke[place])).fold(f64::INFINITY, f64::min)
+            };
+            let errors = (ends[0] + 1..ends[1]).map(|place| (error(place), place));
+            errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
+        };
+        let worst = Vec::from_iter(cubics.iter().zip(chosen.windows(2)).map(worst_of));
+        // A new anchor bends the segments beside it too, so of neighbours only the worst gets one.
+        let is_due = |&segment: &usize| {
+            let near = &worst[segment.saturating_sub(2)..worst.len().min(segment + 3)];
+            worst[segment].0 > tolerance && near.iter().all(|other| other.0 <= worst[segment].0)
+        };
+        let added = Vec::from_iter((0..worst.len()).filter(is_due).map(|segment| worst[segment].1));
+        if added.is_empty() {
+            return chosen;
         }
-        match worst.1 {
-            Some((place, index)) if chosen.len() < MOST_ANCHORS => chosen.insert(place, index),
-            _ => return anchors,
-        }
+        chosen.extend(added);
+        chosen.sort_unstable();
     }
 }
 

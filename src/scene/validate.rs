@@ -439,5 +439,13 @@ impl<'a> Check<'a> {
         self.number(fields::DURATION, camera.duration);
         self.numbers(fields::SNAPSHOT_TIMES, camera.snapshot_times.iter().copied());
         self.anchors(&camera.rail);
+        let keys = || camera.keys.iter();
+        self.numbers(fields::KEY_TIME, keys().map(|key| key.time));
+        self.numbers(fields::KEY_ALONG, keys().map(|key| key.along));
+        self.numbers(fields::KEY_YAW, keys().map(|key| key.yaw));
+        self.numbers(fields::KEY_PITCH, keys().map(|key| key.pitch));
+        if let Some([earlier, later]) = camera.keys.windows(2).find(|pair| pair[1].time <= pair[0].time) {
+            self.error(format!("`keys` must be in order of time, but {} s follows {} s", later.time, earlier.time));
+        }
     }
 }

@@ -5,7 +5,7 @@ use super::{Gait, Trail};
 #[derive(Clone, Copy)]
 pub struct Walker {
     pub name: &'static str,
-    prefab: &'static str,
+    pub prefab: &'static str,
     print_scale: f64,
     gait: Gait,
     spacing: f64,

@@ -1,10 +1,10 @@
 //! Where pictures are taken from.
 
-use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, EulerRot};
 
 use super::ground::{NodeId, Placed, RoomId};
 use crate::geometry::Curve;
-use crate::scene::{Camera, Kind, path};
+use crate::scene::{Camera, Kind, RailKey, path};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
@@ -101,8 +101,15 @@ impl Rig {
         }
     }
 
+    fn progress(&self, time: f64) -> RailKey {
+        let (keys, share) = (&self.camera.keys, (time / self.camera.duration).clamp(0.0, 1.0));
+        let Some(last) = keys.last() else { return RailKey::new(time, share) };
+        let next = keys.partition_point(|key| key.time < share * last.time);
+        keys[next.saturating_sub(1)].towards(&keys[next], share * last.time)
+    }
+
     fn distance(&self, rail: &Curve, time: f64) -> f64 {
-        (time / self.camera.duration).clamp(0.0, 1.0) * rail.length()
+        self.progress(time).along * rail.length()
     }
 
     pub fn viewpoint(&self, time: f64) -> Viewpoint {
@@ -120,7 +127,11 @@ impl Rig {
             .map(|target| target - position)
             .or(ahead)
             .and_then(|forward| Viewpoint::facing(forward, DVec3::Y));
-        let own = || Viewpoint::facing(-self.world_from_node.matrix3.z_axis, self.world_from_node.matrix3.y_axis);
+        let own = || {
+            let (axes, RailKey { yaw, pitch, .. }) = (self.world_from_node.matrix3, self.progress(time));
+            let gaze = DQuat::from_euler(EulerRot::YXZ, yaw.to_radians(), pitch.to_radians(), 0.0);
+            Some(Viewpoint::facing(-axes.z_axis, axes.y_axis)? * gaze)
+        };
         Viewpoint {
             position,
             orientation: aimed.or_else(own).unwrap_or_default(),

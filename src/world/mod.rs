@@ -24,7 +24,7 @@ pub use self::portals::{
     Change, CoverageMap, EYE_HEIGHT, FRAME, Fade, PlacedPortal, Sight, State, Storey, Verdict, WALKING_SPEED, Walker,
     frame_times,
 };
-pub use self::state::{World, refuse_errors};
+pub use self::state::{Edit, World, refuse_errors};
 pub use self::trails::{Batch, Groove, Instance, Miss, MissReason, PlacedTrack, PlacedTrail, Print, Side, Soil};
 
 #[cfg(test)]

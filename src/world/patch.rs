@@ -2,10 +2,11 @@
 
 use std::mem::discriminant;
 
-use super::ground::{NodeId, Owner, Piece, refresh_rooms};
+use super::ground::{NodeId, Owner, Piece, RoomId, refresh_rooms};
 use super::portals;
-use super::state::World;
+use super::state::{Edit, World};
 use crate::geometry::cast::Solid;
+use crate::geometry::{Bounds, Mesh};
 use crate::import::Library;
 use crate::scene::{Culprit, Kind, Node, Problem, Scene, Severity};
 
@@ -30,7 +31,12 @@ fn is_listed_alike(old: &Node, new: &Node) -> bool {
 impl World {
     /// `None` if the edit is not of that kind, or if it may make or mend a problem. The world must then be rebuilt.
     pub(super) fn patch(&mut self, scene: &Scene, library: &Library) -> Option<()> {
+        let is_of_nodes_alone = !scene.settings_differ_from(&self.scene);
         let stale = self.take_edits(scene)?;
+        let marked = Vec::from_iter(stale.iter().copied().filter(|&id| self.nodes[id].node.kind.cuts_ground()));
+        let shows_nothing = |&id: &NodeId| matches!(self.nodes[id].node.kind, Kind::Group | Kind::Camera(_));
+        let is_of_marks_alone = marked.len() + stale.iter().filter(|id| shows_nothing(id)).count() == stale.len();
+        let reach_before = (is_of_nodes_alone && is_of_marks_alone).then(|| self.reach_of(&marked));
         let may_be_mended = |problem: &Problem| match &problem.culprit {
             Culprit::Node(name) => self.id(name).is_none_or(|id| {
                 stale.binary_search(&id).is_ok() || !matches!(self.nodes[id].node.kind, Kind::Object(_))
@@ -61,7 +67,27 @@ impl World {
         } else {
             self.refresh_paths(&stale, library)?;
         }
+        let reach = reach_before.map(|before| [before, self.reach_of(&marked)].concat());
+        self.last_edit = (!has_ground_changed).then_some(Edit { since: self.revision, marked, reach });
         (self.build_problems.len() == problems).then_some(())
+    }
+
+    /// Gives pieces other meshes, and leaves the prints where they are. No update can follow.
+    pub fn with_meshes(mut self, meshes: impl IntoIterator<Item = (usize, Mesh)>) -> Self {
+        let mut moved = Vec::new();
+        for (place, mesh) in meshes {
+            let Piece { node, solid, .. } = &mut self.pieces[place];
+            *solid = Solid::new(mesh.into(), solid.world_from_mesh).with_surface(solid.surface);
+            moved.push(((*node, Some(place)), solid.clone()));
+        }
+        refresh_rooms(&mut self.rooms, &self.nodes, moved);
+        self
+    }
+
+    fn reach_of(&self, nodes: &[NodeId]) -> Vec<(RoomId, Bounds)> {
+        let around =
+            |id: NodeId| self.marks_of(id).map(|marks| marks.bounds).fold(self.nodes[id].bounds, Bounds::union);
+        nodes.iter().map(|&id| (self.nodes[id].room, around(id))).collect()
     }
 
     /// Gives the nodes that must be placed again, in order.

@@ -8,7 +8,7 @@ use glam::DAffine3;
 
 use super::camera::Rig;
 use super::feet::{Cutter, CutterCache};
-use super::ground::{Levels, NodeId, Piece, Placed, Room, ShapeCache};
+use super::ground::{Levels, NodeId, Piece, Placed, Room, RoomId, ShapeCache};
 use super::portals::{PlacedPortal, Space};
 use super::relief::{Marks, Relief};
 use super::trails::{PlacedHole, PlacedTrack, PlacedTrail};
@@ -16,6 +16,16 @@ use crate::Error;
 use crate::geometry::{Bounds, Revision};
 use crate::import::Library;
 use crate::scene::{Kind, Light, Problem, Scene, Severity, suggestion};
+
+/// An update that left the ground and the lists of nodes as they were.
+pub struct Edit {
+    /// The world's revision before it.
+    pub(super) since: Revision,
+    /// The trails, tracks and holes that were placed again, in order.
+    pub marked: Vec<NodeId>,
+    /// Around those, before and after, if nothing else has changed.
+    pub reach: Option<Vec<(RoomId, Bounds)>>,
+}
 
 pub struct World {
     pub scene: Scene,
@@ -35,6 +45,7 @@ pub struct World {
     pub holes: Vec<PlacedHole>,
     pub portals: Vec<PlacedPortal>,
     pub rooms: Vec<Room>,
+    pub(super) last_edit: Option<Edit>,
     pub(super) levels: Levels,
     /// The warnings of copies that are out of date.
     pub stale_levels: Vec<Problem>,
@@ -54,6 +65,7 @@ impl World {
         Self {
             scene: Scene::default(),
             light: Light::new(),
+            last_edit: None,
             levels: Levels::new(),
             stale_levels: Vec::new(),
             revision: Revision::fresh(),
@@ -78,6 +90,11 @@ impl World {
     /// Fails if an asset could not be loaded or a limit was passed.
     pub fn check(&self, file: &Path) -> Result<(), Error> {
         refuse_errors(file, &self.build_problems)
+    }
+
+    /// For what was made from an earlier revision, so that it need not be made again whole.
+    pub fn edit_since(&self, revision: Option<Revision>) -> Option<&Edit> {
+        self.last_edit.as_ref().filter(|edit| Some(edit.since) == revision)
     }
 
     pub fn id(&self, name: &str) -> Option<NodeId> {
@@ -149,12 +166,15 @@ impl World {
 
     /// Every relief, with its node.
     pub fn marks(&self) -> impl Iterator<Item = (NodeId, &Arc<Marks>)> {
-        let trails = self
-            .trails
-            .iter()
-            .flat_map(|trail| trail.batches().flat_map(|batch| &batch.marks).map(|marks| (trail.node, marks)));
-        let tracks = self.tracks.iter().flat_map(|track| track.marks.iter().map(|marks| (track.node, marks)));
-        trails.chain(tracks).chain(self.holes.iter().filter_map(|hole| Some((hole.node, hole.marks.as_ref()?))))
+        marks_of(&self.trails, &self.tracks, &self.holes)
+    }
+
+    pub fn marks_of(&self, id: NodeId) -> impl Iterator<Item = &Arc<Marks>> {
+        fn only<T>(list: &[T], id: NodeId, node: fn(&T) -> NodeId) -> &[T] {
+            list.binary_search_by_key(&id, node).map_or(&[], |place| &list[place..=place])
+        }
+        let (trails, tracks) = (only(&self.trails, id, |trail| trail.node), only(&self.tracks, id, |track| track.node));
+        marks_of(trails, tracks, only(&self.holes, id, |hole| hole.node)).map(|(_, marks)| marks)
     }
 
     /// What some of its marks make of the ground together.
@@ -195,6 +215,17 @@ impl World {
     pub fn triangle_count(&self) -> usize {
         self.pieces.iter().map(|piece| piece.solid.mesh.triangle_count()).sum()
     }
+}
+
+fn marks_of<'a>(
+    trails: &'a [PlacedTrail],
+    tracks: &'a [PlacedTrack],
+    holes: &'a [PlacedHole],
+) -> impl Iterator<Item = (NodeId, &'a Arc<Marks>)> {
+    let trails =
+        trails.iter().flat_map(|trail| trail.batches().flat_map(|batch| &batch.marks).map(|marks| (trail.node, marks)));
+    let tracks = tracks.iter().flat_map(|track| track.marks.iter().map(|marks| (track.node, marks)));
+    trails.chain(tracks).chain(holes.iter().filter_map(|hole| Some((hole.node, hole.marks.as_ref()?))))
 }
 
 pub fn refuse_errors(file: &Path, problems: &[Problem]) -> Result<(), Error> {

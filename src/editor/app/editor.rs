@@ -132,6 +132,7 @@ impl Editor {
     pub fn replace_document(&mut self, document: Document) {
         self.flows.remember(&document);
         self.flows.levels = Default::default();
+        self.viewport.options.grid |= document.has_only_starter_ground();
         self.workspace = new_workspace(&self.context, document);
         (self.tools, self.recording, self.preview, self.inspector, self.tree, self.dock.snapshots) = Default::default();
         (self.viewport.navigator, self.viewport.is_placed) = Default::default();

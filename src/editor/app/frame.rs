@@ -17,7 +17,7 @@ impl Editor {
         let is_loaded = self.workspace.library.files_loading().is_empty();
         self.workspace.sync();
         if !self.viewport.is_placed && is_loaded {
-            self.viewport.place(&self.workspace.world);
+            self.viewport.place(&mut self.workspace);
         }
         self.flows.finish_task(&mut self.workspace);
         self.flows.keep_levels_current(&mut self.workspace);
@@ -43,6 +43,9 @@ impl Editor {
     }
 
     fn keep_work_safe(&mut self, context: &egui::Context) {
+        if self.viewport.is_placed {
+            self.workspace.document.outlook = Some(self.viewport.outlook(&self.workspace));
+        }
         if self.graphics.renderer.gpu.is_lost() && !self.window.is_closing {
             self.stop_recordings();
             self.rescue();
@@ -117,14 +120,17 @@ impl Editor {
         self.fulfil(tree.inner);
         let inspector = Panel::right("inspector").default_size(312.0).size_range(290.0..=520.0).show(ui, |ui| {
             let (picking_for, mapped) = (self.tools.picking_for(), self.preview.mapped.as_ref());
-            self.inspector.show(
+            let mut requests = self.dock.pop.show(ui, &self.preview.pops);
+            let of_inspector = self.inspector.show(
                 ui,
                 &self.workspace,
                 &self.viewport.sight,
                 picking_for,
                 mapped,
                 &self.graphics.renderer.gpu,
-            )
+            );
+            requests.0.splice(..0, of_inspector.0);
+            requests
         });
         self.fulfil(inspector.inner);
         self.viewport.lit.clone_from(&self.inspector.lit);
@@ -157,16 +163,23 @@ impl Editor {
         if let Some(stride) = frame.stride {
             let trail = tools.settings.new_trail(&workspace.world);
             recording.follow(stride, workspace, &trail);
-            if recording.is_on(Record::Trail) {
+            if recording.is_any_on() {
                 // A rest is timed by its frames.
                 ui.ctx().request_repaint();
             }
         }
         if frame.is_editing {
-            let snapping = tools.settings.snapping_with(ui.input(|input| input.modifiers));
+            let modifiers = ui.input(|input| input.modifiers);
+            let snapping = tools.settings.snapping_with(modifiers);
             let (unseen, skips_back_faces) = (viewport.unseen(&frame), viewport.options.skips_back_faces);
-            let mut context =
-                tools::Context { workspace, projection: frame.projection, unseen, skips_back_faces, snapping };
+            let mut context = tools::Context {
+                workspace,
+                projection: frame.projection,
+                unseen,
+                skips_back_faces,
+                modifiers,
+                snapping,
+            };
             tools.handle(ui, &frame.response, &mut context);
         }
         if viewport.draw(ui, &frame, workspace, preview, graphics, tools.tool() != Tool::Path) {

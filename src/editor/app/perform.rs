@@ -8,6 +8,7 @@ use crate::editor::dialogs::{Dialog, Import};
 use crate::editor::flows::Outcome;
 use crate::editor::model::kit::KitPiece;
 use crate::editor::model::{NoticeLevel, Record, Workspace, edits};
+use crate::editor::pop_watch::PopCommand;
 use crate::editor::preview::PreviewMode;
 use crate::editor::tools::Tool;
 use crate::editor::viewport::NavigationMode;
@@ -47,7 +48,7 @@ impl Editor {
                 self.follow_up(outcome);
             }
             Action::ChooseFile(purpose) => flows.prompt(workspace, purpose, None),
-            Action::Export => flows.dialog = Some(Dialog::Export(Box::default())),
+            Action::Export => flows.ask_about_export(workspace),
             Action::ExportAgain => flows.export_again(workspace),
             Action::PlayInGodot => flows.play(workspace, view.world_from_view()),
             Action::Help => flows.dialog = Some(Dialog::Help),
@@ -84,6 +85,11 @@ impl Editor {
             Action::ToggleVisible => edits::toggle_flag(workspace, "Hide or show", |node| &mut node.visible),
             Action::ToggleLocked => edits::toggle_flag(workspace, "Lock or unlock", |node| &mut node.locked),
             Action::DropToGround => edits::drop_to_ground(workspace),
+            Action::Arrange(axis, arrangement) => {
+                let own = workspace.active().map(|id| workspace.world.nodes[id].world_from_node.matrix3.col(axis));
+                let own = own.filter(|_| tools.settings.is_local).and_then(DVec3::try_normalize);
+                edits::arrange(workspace, own.unwrap_or(DVec3::AXES[axis]), arrangement);
+            }
             Action::ReversePath => edits::reverse_path(workspace),
             Action::ToggleClosed => edits::toggle_closed(workspace),
             Action::Add(primitive) => {
@@ -117,7 +123,8 @@ impl Editor {
             Action::Escape if viewport.navigator.mode != NavigationMode::Orbit => {
                 viewport.navigator.mode = NavigationMode::Orbit
             }
-            Action::Escape if preview.mode == PreviewMode::Through => preview.mode = PreviewMode::Off,
+            Action::Escape if preview.pops.opened.is_some() => preview.pops.apply(PopCommand::Open(None)),
+            Action::Escape if preview.mode != PreviewMode::Off => preview.mode = PreviewMode::Off,
             Action::Escape if !workspace.selection.anchors.is_empty() || workspace.selection.print.is_some() => {
                 workspace.select(workspace.selection.nodes.clone())
             }

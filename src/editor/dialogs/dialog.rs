@@ -52,10 +52,12 @@ pub enum Answer {
     DiscardRecovered(Box<Recovered>),
 }
 
-const CONTROLS: [(&str, &str); 11] = [
-    ("Orbit", "Middle drag, Alt+drag, or two fingers"),
+const CONTROLS: [(&str, &str); 13] = [
+    ("Orbit", "Middle drag, Alt+drag, Alt+scroll, or drag the axes in the corner"),
     ("Pan", "The same, with Shift"),
-    ("Zoom", "Wheel, pinch, or Ctrl and two fingers"),
+    ("Zoom", "Scroll"),
+    ("Trackpad", "With View > Scrolling orbits, two fingers orbit, and with Ctrl they zoom"),
+    ("Boxes", "Drag a square to move one face until it meets a neighbour"),
     ("Fly", "Hold the right button: WASD, Q and E; Shift is faster"),
     ("Select", "Click, or drag a box; Shift adds"),
     ("Tools", "W move, E rotate, R scale, T path, O hole, P portal"),

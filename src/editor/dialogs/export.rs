@@ -7,7 +7,8 @@ use crate::editor::job::Job;
 use crate::editor::model::{Workspace, detached};
 use crate::editor::widgets::drag;
 use crate::export::{Estimate, Format, Holes, Options, estimate};
-use crate::scene::fields;
+use crate::files;
+use crate::scene::{Export, fields};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Destination {
@@ -108,6 +109,7 @@ impl ExportPrompt {
         for destination in Destination::ALL {
             if ui.radio_value(&mut choice.destination, destination, destination.label()).changed() {
                 choice.options.holes = destination.modes()[0];
+                *choice = ExportChoice::remembered(destination, &workspace.scene().exports).unwrap_or(*choice);
             }
         }
         ui.separator();
@@ -115,14 +117,14 @@ impl ExportPrompt {
         ui.separator();
         self.keep_estimate(ui.ctx(), workspace, *choice);
         ui.strong(self.cost.as_deref().unwrap_or("Counting the triangles…"));
-        let files: &[(&str, &'static str)] = match choice.destination.format() {
+        let kinds: &[(&str, &'static str)] = match choice.destination.format() {
             Format::Godot => &[("Godot scene…", "tscn")],
             Format::Gltf => &[("GLB…", "glb"), ("glTF…", "gltf")],
             Format::Baked => &[("JSON…", "json"), ("RON…", "ron")],
         };
-        let labels = Vec::from_iter(files.iter().map(|(label, _)| *label).chain(["Cancel"]));
+        let labels = Vec::from_iter(kinds.iter().map(|(label, _)| *label).chain(["Cancel"]));
         buttons(ui, &labels)
-            .map_or(Reply::Waiting, |index| files.get(index).map_or(Reply::Cancelled, |file| Reply::Chosen(file.1)))
+            .map_or(Reply::Waiting, |index| kinds.get(index).map_or(Reply::Cancelled, |file| Reply::Chosen(file.1)))
     }
 
     /// One at a time, so that dragging a number starts no crowd of them.
@@ -180,19 +182,41 @@ fn show_options(ui: &mut Ui, ExportChoice { destination, options }: &mut ExportC
     });
 }
 
+fn format_of(extension: &str) -> Format {
+    match extension {
+        "tscn" => Format::Godot,
+        "glb" | "gltf" => Format::Gltf,
+        _ => Format::Baked,
+    }
+}
+
 impl ExportChoice {
-    /// For a file that was named after it. Its options are for that file only if it is of the destination's kind.
-    pub fn options_for(self, extension: &str) -> Options {
-        let format = match extension {
-            "tscn" => Format::Godot,
-            "glb" | "gltf" => Format::Gltf,
-            _ => Format::Baked,
+    fn of(export: &Export) -> Self {
+        let destination = match format_of(&files::extension(&export.file)) {
+            Format::Godot => Destination::Godot,
+            Format::Gltf if matches!(export.holes, Holes::Auto | Holes::Carved) => Destination::Modeller,
+            Format::Gltf => Destination::OtherEngine,
+            Format::Baked => Destination::OwnTools,
         };
-        let options = if format == self.destination.format() { self.options } else { Options::default() };
-        Options {
+        Self { destination, options: export.into() }
+    }
+
+    fn remembered(destination: Destination, exports: &[Export]) -> Option<Self> {
+        exports.iter().map(Self::of).rfind(|choice| choice.destination == destination)
+    }
+
+    /// Starts from what a scene remembers, so that the same export again changes nothing.
+    pub fn recall(&mut self, exports: &[Export]) {
+        *self = Self::remembered(self.destination, exports).or(exports.last().map(Self::of)).unwrap_or(*self);
+    }
+
+    /// For a file that was named after it. `None` unless that is of the destination's kind.
+    pub fn options_for(self, extension: &str) -> Option<Options> {
+        let (format, options) = (format_of(extension), self.options);
+        (format == self.destination.format()).then_some(Options {
             instanced: options.instanced && options.holes == Holes::Stencil && format == Format::Gltf,
             flip_green: options.flip_green && options.holes == Holes::Decals && format == Format::Baked,
             ..options
-        }
+        })
     }
 }

@@ -206,7 +206,15 @@ impl Flows {
         let (name, folders) = match purpose {
             FilePurpose::SaveAs => (format!("{stem}.ron"), [own_folder, None]),
             FilePurpose::Export(extension) => {
-                (format!("{stem}{}.{extension}", if extension == "ron" { " baked" } else { "" }), [own_folder, None])
+                let mut known = workspace.scene().exports.iter().map(|export| workspace.library.locate(&export.file));
+                match known.rfind(|file| files::extension(file) == extension) {
+                    Some(file) => {
+                        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                        (name, [Some(files::folder_of(&files::resolved(&file)).to_owned()), own_folder])
+                    }
+                    None if extension == "ron" => (format!("{stem} baked.ron"), [own_folder, None]),
+                    None => (format!("{stem}.{extension}"), [own_folder, None]),
+                }
             }
             FilePurpose::Pack => (format!("{stem} pack"), [own_folder, None]),
             _ => (String::new(), [self.last_folder.clone(), own_folder]),

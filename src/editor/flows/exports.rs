@@ -16,9 +16,17 @@ fn with_report(message: String, report: &export::Report) -> String {
 }
 
 impl Flows {
+    pub fn ask_about_export(&mut self, workspace: &Workspace) {
+        self.export_choice.recall(&workspace.scene().exports);
+        self.dialog = Some(Dialog::Export(Box::default()));
+    }
+
     /// The scene remembers it, unless it cannot go there.
     pub(super) fn export_to(&mut self, workspace: &mut Workspace, file: PathBuf) {
-        let options = self.export_choice.options_for(&files::extension(&file));
+        let is_it = |known: &&Export| files::resolved(&workspace.library.locate(&known.file)) == files::resolved(&file);
+        let known = workspace.scene().exports.iter().find(is_it).cloned();
+        let chosen = self.export_choice.options_for(&files::extension(&file));
+        let options = chosen.or(known.as_ref().map(Into::into)).unwrap_or_default();
         if let Err(error) = export::check_destination(&file, &workspace.guard().forced(true)) {
             self.play_from = None;
             return self.fail(error);
@@ -29,14 +37,10 @@ impl Flows {
             tolerance: options.tolerance,
             texel: options.texel,
             flip_green: options.flip_green,
-            ..Export::new(workspace.document.path_to(&file))
+            ..known.unwrap_or_else(|| Export::new(workspace.document.path_to(&file)))
         };
-        workspace.edit("Remember export", |scene| {
-            match scene.exports.iter_mut().find(|known| known.file == remembered.file) {
-                Some(known) => *known = remembered,
-                None => scene.exports.push(remembered),
-            }
-        });
+        workspace.document.remember_export(&remembered);
+        workspace.sync();
         if self.play_from.is_some() {
             return self.go_on_playing(workspace);
         }
@@ -68,7 +72,8 @@ impl Flows {
             Err(error) => return self.fail(error),
         };
         let remembered = Export { holes: Holes::Auto, ..Export::new(workspace.document.path_to(&file)) };
-        workspace.edit("Remember export", |scene| scene.exports.push(remembered));
+        workspace.document.remember_export(&remembered);
+        workspace.sync();
         self.go_on_playing(workspace);
         let [export, level] =
             [&file, Path::new(level)].map(|file| file.file_name().unwrap_or_default().to_string_lossy());

@@ -29,12 +29,14 @@ pub fn show(form: &mut Form, page: &mut Page, id: NodeId, camera: &mut Camera) {
         form.number("Near", "Anything nearer is cut away.", &mut camera.near, fields::NEAR);
     });
     form.section("Ride", true, |form| {
-        form.number(
-            "Duration",
-            "The time that the rail takes, at constant speed.",
-            &mut camera.duration,
-            fields::DURATION,
-        );
+        form.number("Duration", "The time that the rail takes.", &mut camera.duration, fields::DURATION);
+        if !camera.keys.is_empty() {
+            let tip = "It keeps the timing and the gaze of a walk. Forget those to ride evenly, looking ahead.";
+            if form.row("Recorded", tip, |ui| ui.button(format!("Forget {} keys", camera.keys.len()))).clicked() {
+                (camera.keys, camera.look_ahead) = (Vec::new(), true);
+                form.mark("keys");
+            }
+        }
         form.toggle("Look ahead", "Face the way that the rail goes, unless Look at is on.", &mut camera.look_ahead);
         let (times, duration) = (&mut camera.snapshot_times, camera.duration);
         let on_rail = fields::Field { usual: 0.0..=duration, ..fields::SNAPSHOT_TIMES.clone() };

@@ -17,15 +17,6 @@ pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
     };
     let placed = &workspace.world.nodes[id];
     let (name, mut node) = (placed.node.name.clone(), Node::clone(&placed.node));
-    if workspace.selection.nodes.len() > 1 {
-        form.note(
-            egui::Color32::GRAY,
-            format!(
-                "{} nodes are selected. Layer, style, visible and locked change on all of them.",
-                workspace.selection.nodes.len()
-            ),
-        );
-    }
     if let Some(new) = form.text(node.kind.label(), "Its name, unique in the scene. References follow a rename.", &name)
     {
         let old = name.clone();
@@ -57,7 +48,7 @@ pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
     });
     form.ui.separator();
 
-    let path_edit = path::show(form, page);
+    path::show(form, page);
     match &mut node.kind {
         Kind::Group => {}
         Kind::Object(settings) => object::show(form, page, id, settings),
@@ -86,7 +77,7 @@ pub fn show(form: &mut Form, page: &mut Page) -> Option<Scene> {
         }
     }
     form.changed.as_ref()?;
-    let mut scene = path_edit.unwrap_or_else(|| workspace.scene().clone());
+    let mut scene = workspace.scene().clone();
     if node == *placed.node {
         return Some(scene);
     }

@@ -2,12 +2,12 @@ use egui::Ui;
 
 use super::page::Page;
 use super::thumbnail::Thumbnail;
-use super::{medium, node, prefab, settings, style};
+use super::{medium, node, path, prefab, settings, style};
 use crate::editor::actions::{Requests, Tab};
 use crate::editor::model::Workspace;
 use crate::editor::preview::Mapped;
 use crate::editor::theme;
-use crate::editor::widgets::Form;
+use crate::editor::widgets::{Form, arrange_buttons};
 use crate::render::Gpu;
 use crate::scene::{Culprit, Scene};
 use crate::world::Sight;
@@ -22,6 +22,33 @@ pub struct Inspector {
     pub lit: Vec<usize>,
     thumbnail: Thumbnail,
     selection: Vec<String>,
+}
+
+/// The selected anchor or print, or what can be done with several nodes. It is at the foot, so that it moves no
+/// other field as it comes and goes.
+fn show_details(ui: &mut Ui, page: &mut Page) -> Option<(String, Scene)> {
+    let selection = &page.workspace.selection;
+    let (kind, count) = ((selection.print.is_some(), selection.anchors.is_empty()), selection.nodes.len());
+    if kind == (false, true) && count < 2 {
+        return None;
+    }
+    let panel =
+        egui::Panel::bottom(format!("details {kind:?}")).frame(egui::Frame::NONE.inner_margin(egui::vec2(0.0, 6.0)));
+    let shown = panel.resizable(false).show(ui, |ui| {
+        let mut form = Form::new(ui);
+        let scene = match selection.print {
+            Some(print) => path::print(&mut form, page, print),
+            None if count < 2 => path::anchor(&mut form, page),
+            None => {
+                let title = form.ui.strong(format!("{count} nodes"));
+                title.on_hover_text("Layer, style, visible and locked change on all of them.");
+                arrange_buttons(form.ui, page.workspace.selected_roots().len(), &mut page.requests);
+                None
+            }
+        };
+        form.changed.zip(scene)
+    });
+    shown.inner
 }
 
 impl Inspector {
@@ -73,6 +100,7 @@ impl Inspector {
         ui.separator();
         self.show_problems(ui, workspace);
         let mut page = Page { workspace, sight, picking_for, mapped, requests: Requests::default(), lit: Vec::new() };
+        let of_details = (self.tab == Tab::Node).then(|| show_details(ui, &mut page)).flatten();
         let area = egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
         let edit: Option<(String, Scene)> = area
             .show(ui, |ui| {
@@ -90,7 +118,7 @@ impl Inspector {
         self.lit = page.lit;
         // The edited scene was made from this frame's, so it goes ahead of any other edit.
         let mut requests = Requests::default();
-        if let Some((field, scene)) = edit {
+        if let Some((field, scene)) = edit.or(of_details) {
             requests.edit(move |workspace| _ = workspace.show(&format!("Change {field}"), scene));
         }
         requests.0.extend(page.requests.0);

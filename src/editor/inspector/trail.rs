@@ -10,17 +10,6 @@ pub fn prefab(form: &mut Form, page: &Page, label: &str, prefab: &mut String) {
 }
 
 pub fn show(form: &mut Form, page: &mut Page, id: NodeId, trail: &mut Trail) {
-    if let Some(print) = page.workspace.selection.print {
-        form.section(&format!("Print {}", print.step + 1), true, |form| {
-            let mut tweak = trail.tweak(print);
-            form.toggle("Skip", "Leave this print out. The others keep their places.", &mut tweak.skip);
-            form.pair("Nudge", "To the walker's right, and forwards.", &mut tweak.nudge, fields::NUDGE);
-            form.number("Turn", "Anticlockwise, seen from above.", &mut tweak.turn, fields::TURN);
-            if form.changed.is_some() {
-                trail.set_tweak(print, tweak);
-            }
-        });
-    }
     form.section("Look", true, |form| {
         wear::medium(form, page, id, &mut trail.medium, &mut trail.tint);
         wear::carry(form, page, trail.medium.as_deref(), &mut trail.carry, " steps");

@@ -1,13 +1,14 @@
 //! A scene, its history, and the file that it belongs to.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
+use super::labels::labelled;
+use super::step::{Step, subject_of};
 use crate::import::{Fingerprint, fingerprint, is_built_in};
-use crate::scene::{self, Camera, Color, Kind, Node, Object, Scene, Shape};
+use crate::scene::{self, Camera, Color, Export, Kind, Node, Object, Scene, Shape};
 use crate::world::refuse_errors;
 use crate::{Error, files};
 
@@ -23,22 +24,16 @@ pub const EXAMPLES: [(&str, &str); 7] = [
     ("Still life", include_str!("../../../scenes/still-life.ron")),
 ];
 
-/// A named edit, with the scene on the other side of it.
-#[derive(Clone)]
-pub struct Step {
-    pub name: String,
-    pub(super) scene: Scene,
-    asset_paths: OnceLock<BTreeSet<String>>,
-}
-
-impl Step {
-    pub(super) fn new(name: String, scene: Scene) -> Self {
-        Self { name, scene, asset_paths: OnceLock::new() }
-    }
-
-    pub fn asset_paths(&self) -> &BTreeSet<String> {
-        self.asset_paths.get_or_init(|| self.scene.asset_paths())
-    }
+/// Where the editor's own camera is. It is kept with unsaved work, and never in the scene's file.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Outlook {
+    pub position: DVec3,
+    pub yaw: f64,
+    pub pitch: f64,
+    pub distance: f64,
+    pub fov: f64,
+    pub is_orthographic: bool,
+    pub entered: Option<String>,
 }
 
 #[derive(Clone)]
@@ -56,11 +51,19 @@ pub struct Document {
     is_modified: bool,
     /// The file as it was when last read or written.
     pub on_disk: Fingerprint,
+    pub outlook: Option<Outlook>,
 }
 
-pub fn starter_ground() -> Node {
+pub fn plain_ground() -> Node {
     let mut object = Object { ground: true, ..Object::new(Shape::Plane { size: DVec2::splat(40.0) }) };
     object.material.color = Color::hex(0xd9d2c3);
+    Node::with("ground", Kind::Object(object))
+}
+
+/// Its texture gives a sense of size and of movement, and new prints are at home in it.
+fn starter_ground() -> Node {
+    let mut object = Object { ground: true, ..Object::new(Shape::Plane { size: DVec2::splat(40.0) }) };
+    (object.material.texture, object.material.tile) = (Some("builtin:textures/snow.png".to_owned()), Some(2.5));
     Node::with("ground", Kind::Object(object))
 }
 
@@ -81,6 +84,7 @@ impl Document {
             undone: Vec::new(),
             gesture: None,
             is_modified: false,
+            outlook: None,
         }
     }
 
@@ -160,7 +164,7 @@ impl Document {
 
     pub(super) fn show(&mut self, scene: Scene) -> Scene {
         self.revision += 1;
-        self.is_modified = self.saved.as_ref() != Some(&scene);
+        self.is_modified = self.saved.as_ref().is_none_or(|saved| scene.differs_from(saved));
         std::mem::replace(&mut self.scene, scene)
     }
 
@@ -168,7 +172,7 @@ impl Document {
     /// refused.
     pub fn change(&mut self, name: &str, scene: Scene) -> Result<(), String> {
         if let Some(error) = scene::first_error(&scene, &self.scene) {
-            return Err(error.to_string());
+            return Err(labelled(error).to_string());
         }
         if self.gesture.as_ref().is_some_and(|gesture| gesture.name != name) {
             self.commit();
@@ -179,9 +183,9 @@ impl Document {
     }
 
     pub fn commit(&mut self) {
-        if let Some(step) = self.gesture.take().filter(|step| step.scene != self.scene) {
+        if let Some(step) = self.gesture.take().filter(|step| self.scene.differs_from(&step.scene)) {
             self.undone.clear();
-            self.done.push(step);
+            self.done.push(Step { subject: subject_of(&step.scene, &self.scene), ..step });
             self.done.drain(..self.done.len().saturating_sub(MOST_STEPS));
         }
     }
@@ -199,18 +203,34 @@ impl Document {
         }
     }
 
-    pub fn undo(&mut self) -> Option<&str> {
+    /// Gives the step's label.
+    pub fn undo(&mut self) -> Option<String> {
         self.commit();
-        let Step { name, scene, .. } = self.done.pop()?;
-        let scene = self.show(scene);
-        Some(&self.undone.push_mut(Step::new(name, scene)).name)
+        let Step { name, subject, scene, .. } = self.done.pop()?;
+        let step = Step { subject, ..Step::new(name, self.show(scene)) };
+        Some(self.undone.push_mut(step).label())
     }
 
-    pub fn redo(&mut self) -> Option<&str> {
+    pub fn redo(&mut self) -> Option<String> {
         self.commit();
-        let Step { name, scene, .. } = self.undone.pop()?;
-        let scene = self.show(scene);
-        Some(&self.done.push_mut(Step::new(name, scene)).name)
+        let Step { name, subject, scene, .. } = self.undone.pop()?;
+        let step = Step { subject, ..Step::new(name, self.show(scene)) };
+        Some(self.done.push_mut(step).label())
+    }
+
+    /// In the place of any to the same file. It is no step, so undo and redo leave it, and it leaves them.
+    pub fn remember_export(&mut self, export: &Export) {
+        let remember = |scene: &mut Scene| match scene.exports.iter_mut().find(|known| known.file == export.file) {
+            Some(known) => known.clone_from(export),
+            None => scene.exports.push(export.clone()),
+        };
+        if !self.scene.exports.contains(export) {
+            self.commit();
+            self.done.iter_mut().chain(&mut self.undone).for_each(|step| remember(&mut step.scene));
+            let mut scene = self.scene.clone();
+            remember(&mut scene);
+            self.show(scene);
+        }
     }
 
     /// Takes what the file holds now, as a step that can be undone.

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::document::{Document, Step};
+use super::document::{Document, Outlook};
+use super::step::Step;
 use crate::import::Fingerprint;
 use crate::{Error, scene};
 
@@ -15,6 +16,7 @@ pub struct Handover {
     on_disk: Fingerprint,
     scene: String,
     saved: Option<String>,
+    outlook: Option<Outlook>,
     /// Done and undone, each from the nearest on.
     history: [Vec<(String, String)>; 2],
 }
@@ -25,7 +27,7 @@ impl Handover {
         document.commit();
         let history = [&document.done, &document.undone].map(|steps| {
             let (written, mut bytes) =
-                (steps.iter().rev().map_while(|step| Some((step.name.clone(), scene::to_ron(&step.scene).ok()?))), 0);
+                (steps.iter().rev().map_while(|step| Some((step.label(), scene::to_ron(&step.scene).ok()?))), 0);
             let fits = |(_, text): &(String, String)| {
                 bytes += text.len();
                 bytes <= HISTORY_BYTES
@@ -34,7 +36,7 @@ impl Handover {
         });
         let saved = document.saved.as_ref().map(scene::to_ron).transpose().map_err(Error::new)?;
         let scene = scene::to_ron(document.scene()).map_err(Error::new)?;
-        Ok(Self { file: document.file, on_disk: document.on_disk, scene, saved, history })
+        Ok(Self { file: document.file, on_disk: document.on_disk, scene, saved, outlook: document.outlook, history })
     }
 
     pub fn into_document(self) -> Result<Document, Error> {
@@ -50,7 +52,7 @@ impl Handover {
         (document.done, document.undone, document.saved) =
             (done?, undone?, self.saved.as_deref().map(parse).transpose()?);
         document.show(parse(&self.scene)?);
-        document.on_disk = self.on_disk;
+        (document.on_disk, document.outlook) = (self.on_disk, self.outlook);
         Ok(document)
     }
 }

@@ -2,19 +2,23 @@
 
 pub mod detached;
 mod document;
+pub mod doorway;
 pub mod edits;
 mod follow_ground;
 mod handover;
 pub mod kit;
+mod labels;
 pub mod media;
 mod path;
 mod recording;
 mod recovery;
+mod ride;
 mod selection;
+mod step;
 mod watcher;
 mod workspace;
 
-pub use self::document::{Document, EXAMPLES};
+pub use self::document::{Document, EXAMPLES, Outlook};
 pub use self::edits::Primitive;
 pub use self::handover::Handover;
 pub use self::path::{ActivePath, AnchorDrag, Hold};

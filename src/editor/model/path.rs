@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3};
 use super::follow_ground::follow_ground;
 use crate::geometry::Cubic;
 use crate::scene::path::{self, Handle, tidy};
-use crate::scene::{Anchors, DrawnPath, HandleMode, Kind, PrefabShape, Scene, Trail};
+use crate::scene::{Anchors, DrawnPath, HandleMode, Kind, PrefabShape, RailKey, Scene, Trail};
 use crate::world::{EYE_HEIGHT, NodeId, Solids, World};
 
 /// An anchor higher than this over the ground flies level instead of following it.
@@ -30,6 +30,8 @@ pub struct ActivePath {
     pub anchors: Anchors,
     pub closed: bool,
     pub trail: Option<Trail>,
+    /// A camera's.
+    pub keys: Vec<RailKey>,
     /// For a path that lands on the ground: how far above it its rays start, and how far below it they end.
     pub rays: Option<(f64, f64)>,
     pub world_from_path: DAffine3,
@@ -46,6 +48,7 @@ impl ActivePath {
             anchors: anchors.clone(),
             closed,
             trail: None,
+            keys: Vec::new(),
             rays: None,
             world_from_path: placed.world_from_node,
             ground: world.rooms[placed.room].ground.clone(),
@@ -62,7 +65,7 @@ impl ActivePath {
                 ground: world.track(id)?.ground.clone(),
                 ..plain(&track.anchors, track.closed)
             }),
-            Kind::Camera(camera) => Some(plain(&camera.rail, camera.closed)),
+            Kind::Camera(camera) => Some(Self { keys: camera.keys.clone(), ..plain(&camera.rail, camera.closed) }),
             Kind::Hole(hole) => {
                 let PrefabShape::Drawn { paths } = &world.scene.prefabs.get(&hole.prefab)?.shape else { return None };
                 let anchors = paths.get(outline).map(|path| path.anchors.clone()).unwrap_or_default();
@@ -192,6 +195,9 @@ impl ActivePath {
         let Some(node) = scene.node_mut(&self.node) else { return scene };
         if let Some(trail) = &self.trail {
             node.kind = Kind::Trail(trail.clone());
+        }
+        if let Kind::Camera(camera) = &mut node.kind {
+            camera.keys.clone_from(&self.keys);
         }
         if let Some((stored, closed)) = node.kind.path_mut() {
             (*stored, *closed) = (anchors, self.closed);

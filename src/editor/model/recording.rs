@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DVec3};
 
+use super::ride::{Glance, camera_for};
 use super::workspace::{NoticeLevel, Workspace};
 use crate::geometry::cast::nearest_on_segment;
-use crate::scene::path::{self, tidy};
-use crate::scene::{Anchor, Anchors, Camera, Kind, Node, Scene, Trail, fields};
-use crate::world::{Viewpoint, WALKING_SPEED};
+use crate::scene::path::tidy;
+use crate::scene::{Anchor, Anchors, Kind, Node, Scene, Trail};
+use crate::world::WALKING_SPEED;
 
-/// In metres: how far a rail or a trail may stray from the walk.
+/// In metres: how far a trail may stray from the walk.
 const TOLERANCE: f64 = 0.06;
-const SHORTEST_RAIL: f64 = 0.5;
 const LONGEST_SEGMENT: f64 = 3.0;
 /// In seconds. A longer rest leaves a stop in the trail.
 const SHORTEST_STOP: f64 = 0.8;
@@ -29,7 +29,10 @@ pub enum Record {
 pub struct Stride {
     pub eye: DVec3,
     pub feet: DVec3,
-    pub forward: DVec3,
+    /// Both in radians.
+    pub yaw: f64,
+    pub pitch: f64,
+    pub fov: f64,
     pub seconds: f64,
     pub speed: f64,
     pub has_crossed: bool,
@@ -39,9 +42,8 @@ pub struct Stride {
 #[derive(Default)]
 struct Leg {
     holder: Option<String>,
-    /// Eyes, and the ways that they look.
-    views: Vec<(DVec3, DVec3)>,
-    seconds: f64,
+    glances: Vec<Glance>,
+    fov: f64,
 }
 
 /// The part of a trail since the last crossing.
@@ -69,6 +71,10 @@ impl Recording {
         }
     }
 
+    pub fn is_any_on(&self) -> bool {
+        self.legs.is_some() || self.spoor.is_some()
+    }
+
     pub fn start(&mut self, record: Record) {
         match record {
             Record::Rail => self.legs = Some(Vec::new()),
@@ -86,7 +92,7 @@ impl Recording {
         let legs = self.legs.take()?;
         let cameras = Vec::from_iter(legs.iter().filter_map(|leg| {
             let holder = leg.holder.clone().filter(|holder| workspace.world.id(holder).is_some());
-            Some((leg.camera()?, workspace.world.frame_of(holder.as_deref()), holder))
+            Some((camera_for(&leg.glances, leg.fov)?, workspace.world.frame_of(holder.as_deref()), holder))
         }));
         let names = workspace.edit("Record rail", |scene| {
             Vec::from_iter(cameras.into_iter().map(|(node, frame, holder)| add(scene, node, frame, holder.as_deref())))
@@ -106,11 +112,7 @@ impl Recording {
             if stride.has_crossed || legs.last().is_none_or(|leg| leg.holder != workspace.entered) {
                 legs.push(Leg { holder: workspace.entered.clone(), ..Leg::default() });
             }
-            let leg = legs.last_mut().expect("one was added above");
-            if leg.views.last().is_none_or(|(eye, _)| eye.distance(stride.eye) > 0.005) {
-                leg.seconds += stride.seconds * f64::from(!leg.views.is_empty());
-                leg.views.push((stride.eye, stride.forward));
-            }
+            legs.last_mut().expect("one was added above").extend(stride);
         }
         if let Some(spoor) = &mut self.spoor {
             if stride.has_crossed || spoor.node.as_ref().is_some_and(|name| workspace.world.id(name).is_none()) {
@@ -130,43 +132,12 @@ fn add(scene: &mut Scene, mut node: Node, world_from_parent: DAffine3, parent: O
 }
 
 impl Leg {
-    /// A rail has no key frames for its gaze. It looks ahead, at one point or one way, whichever is most like the walk.
-    fn camera(&self) -> Option<Node> {
-        let eyes = Vec::from_iter(self.views.iter().map(|(eye, _)| *eye));
-        if eyes.windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f64>() <= SHORTEST_RAIL {
-            return None;
-        }
-        let error = |gaze: &dyn Fn(usize) -> DVec3| {
-            let errors =
-                self.views.iter().enumerate().map(|(index, (_, way))| 1.0 - gaze(index).normalize_or_zero().dot(*way));
-            errors.sum::<f64>() / eyes.len() as f64
-        };
-        let mean: DVec3 = self.views.iter().map(|(_, way)| *way).sum();
-        let target = self.target();
-        // Within about 8° of the others, the plainest wins.
-        let of_ahead = error(&|index| eyes[(index + 1).min(eyes.len() - 1)] - eyes[index.saturating_sub(1)]) - 0.01;
-        let (of_mean, of_target) = (error(&|_| mean) - 0.002, error(&|index| target - eyes[index]));
-        let look_at = (of_target < of_ahead.min(of_mean)).then(|| tidy(target));
-        let look_ahead = look_at.is_none() && of_ahead <= of_mean;
-        let duration = ((self.seconds * 10.0).round() / 10.0).clamp(0.1, *fields::DURATION.valid.end());
-        let mut node = Node::with("walk", Kind::Group).at(tidy(eyes[0]));
-        if look_at.is_none() && !look_ahead {
-            node.set_orientation(Viewpoint::facing(mean, DVec3::Y).unwrap_or_default());
-        }
-        let node_from_world = node.parent_from_node().inverse();
-        let local = Vec::from_iter(eyes.iter().map(|&eye| tidy(node_from_world.transform_point3(eye))));
-        let (rail, snapshot_times) = (path::fit(&local, TOLERANCE), vec![0.0, duration / 2.0, duration]);
-        Some(Node {
-            kind: Kind::Camera(Camera { look_at, look_ahead, duration, rail, snapshot_times, ..Camera::new() }),
-            ..node
-        })
-    }
-
-    /// The point nearest to all lines of sight. It is not finite if they are parallel.
-    fn target(&self) -> DVec3 {
-        let across = |way: DVec3| DMat3::IDENTITY - DMat3::from_cols(way * way.x, way * way.y, way * way.z);
-        let all: DMat3 = self.views.iter().map(|&(_, way)| across(way)).sum();
-        all.inverse() * self.views.iter().map(|&(eye, way)| across(way) * eye).sum::<DVec3>()
+    fn extend(&mut self, Stride { eye, yaw, pitch, fov, seconds, .. }: Stride) {
+        let (time, yaw) = self.glances.last().map_or((0.0, yaw.to_degrees()), |last| {
+            (last.time + seconds, last.yaw + (yaw.to_degrees() - last.yaw + 180.0).rem_euclid(360.0) - 180.0)
+        });
+        self.glances.push(Glance { time, eye, yaw, pitch: pitch.to_degrees() });
+        self.fov = fov;
     }
 }
 

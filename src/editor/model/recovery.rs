@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::SystemTime;
 
-use super::document::Document;
+use super::document::{Document, Outlook};
 use crate::import::Fingerprint;
 use crate::{Error, files, scene};
 
@@ -13,6 +13,7 @@ use crate::{Error, files, scene};
 const QUIET_SECONDS: f64 = 1.0;
 const LONGEST_WAIT: f64 = 15.0;
 const POLL_SECONDS: f64 = 0.2;
+const OUTLOOK: &str = "view";
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Record {
@@ -29,6 +30,8 @@ pub struct Autosave {
     seen: Option<(u64, f64)>,
     waiting_since: Option<f64>,
     is_written: bool,
+    /// It has a file of its own, so that a look around encodes no scene. With it, when it was last written.
+    outlook: (Option<Outlook>, f64),
     /// A large scene takes a while to encode, and a disk may take longer.
     writing: Option<JoinHandle<Result<(), Error>>>,
 }
@@ -48,7 +51,7 @@ fn lock(record: &Path) -> Option<File> {
 
 fn remove(record: &Path) {
     // What cannot be removed is offered once more, which does no harm.
-    let _ = (fs::remove_file(record), fs::remove_file(record.with_extension("lock")));
+    let _ = ["json", OUTLOOK, "lock"].map(|extension| fs::remove_file(record.with_extension(extension)));
 }
 
 impl Autosave {
@@ -57,7 +60,15 @@ impl Autosave {
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos();
         let record = folder.join(format!("{now}-{}.json", std::process::id()));
         let lock = lock(&record).ok_or_else(|| Error::in_file(folder, "cannot be written"))?;
-        Ok(Self { record, _lock: lock, seen: None, waiting_since: None, is_written: false, writing: None })
+        Ok(Self {
+            record,
+            _lock: lock,
+            seen: None,
+            waiting_since: None,
+            is_written: false,
+            outlook: (None, f64::MIN),
+            writing: None,
+        })
     }
 
     /// Gives the seconds after which it wants to be called again, if it does.
@@ -75,7 +86,9 @@ impl Autosave {
             self.seen = Some((document.revision, now));
             self.waiting_since.get_or_insert(now);
         }
-        let (Some((_, changed)), Some(since)) = (self.seen, self.waiting_since) else { return Ok(None) };
+        let (Some((_, changed)), Some(since)) = (self.seen, self.waiting_since) else {
+            return Ok(self.keep_outlook(document, now));
+        };
         let due = (changed + QUIET_SECONDS).min(since + LONGEST_WAIT);
         if now < due || document.is_in_gesture() {
             return Ok((now < due).then_some(due - now));
@@ -84,7 +97,25 @@ impl Autosave {
         Ok(Some(POLL_SECONDS))
     }
 
+    /// At most once a second. Gives the seconds until it can, if it has to wait.
+    fn keep_outlook(&mut self, document: &Document, now: f64) -> Option<f64> {
+        let wait = Some(self.outlook.1 + QUIET_SECONDS - now).filter(|_| self.outlook.0 != document.outlook)?;
+        if wait <= 0.0 {
+            self.outlook.1 = now;
+            self.write_outlook(document);
+        }
+        (wait > 0.0).then_some(wait)
+    }
+
+    fn write_outlook(&mut self, document: &Document) {
+        self.outlook.0.clone_from(&document.outlook);
+        // Without it, the work is still recovered, and seen from its camera.
+        let _ =
+            serde_json::to_vec(&document.outlook).map(|bytes| fs::write(self.record.with_extension(OUTLOOK), bytes));
+    }
+
     fn start_writing(&mut self, document: &Document) {
+        self.write_outlook(document);
         (self.waiting_since, self.is_written) = (None, true);
         let (place, file, scene) = (self.record.clone(), document.file.clone(), document.scene().clone());
         let on_disk = document.on_disk;
@@ -145,7 +176,10 @@ impl Recovered {
             let scene = scene::parse(&scene)
                 .ok()
                 .filter(|scene| crate::world::refuse_errors(&record, &scene::validate(scene)).is_ok())?;
-            Some(Self { document: Document::recovered(scene, file, on_disk), saved_at, record, _lock: lock })
+            let (mut document, outlook) =
+                (Document::recovered(scene, file, on_disk), fs::read(record.with_extension(OUTLOOK)));
+            document.outlook = outlook.ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+            Some(Self { document, saved_at, record, _lock: lock })
         })
     }
 

@@ -1,6 +1,7 @@
 use glam::DVec3;
 
 use super::document::Document;
+use super::labels::labelled;
 use super::path::{ActivePath, AnchorDrag};
 use super::selection::Selection;
 use crate::files::Guard;
@@ -88,7 +89,7 @@ impl Workspace {
             self.entered.take_if(|name| self.world.id(name).and_then(|id| self.world.portal_index(id)).is_none());
         }
         if !self.document.is_in_gesture() && std::mem::take(&mut self.has_stale_problems) {
-            self.problems = self.world.problems();
+            self.problems = self.world.problems().into_iter().map(labelled).collect();
             self.layers = self.world.scene.all_layers().into_iter().map(str::to_owned).collect();
             // Without an edit, a spare file may be one that a dialog is showing.
             if std::mem::replace(&mut self.released_at, self.document.revision) != self.document.revision {

@@ -4,10 +4,10 @@ use egui::{Panel, RichText, Ui};
 
 use super::kit_shelf::KitShelf;
 use super::looks::Looks;
+use super::pop_viewer::PopViewer;
 use super::prefab_shelf::PrefabShelf;
 use super::snapshots::Snapshots;
-use super::timeline::Timeline;
-use super::{history, problems};
+use super::{history, problems, timeline};
 use crate::editor::actions::{Action, Dock, Requests};
 use crate::editor::model::Workspace;
 use crate::editor::model::kit::KitPiece;
@@ -21,7 +21,7 @@ pub struct DockPanels {
     pub open: Option<Dock>,
     pub snapshots: Snapshots,
     pub kit: KitShelf,
-    timeline: Timeline,
+    pub pop: PopViewer,
     looks: Looks,
     shelf: PrefabShelf,
 }
@@ -71,7 +71,7 @@ impl DockPanels {
         panel.show(ui, |ui| {
             ui.add_space(4.0);
             let shown = egui::ScrollArea::vertical().id_salt(dock as u8).auto_shrink(false).show(ui, |ui| match dock {
-                Dock::Timeline => self.timeline.show(ui, preview, &workspace.world),
+                Dock::Timeline => timeline::show(ui, preview, &workspace.world),
                 Dock::Looks => self.looks.show(ui, workspace, viewpoint, renderer),
                 Dock::Kit => self.kit.show(ui, &renderer.gpu, piece),
                 Dock::Prefabs => self.shelf.show(ui, workspace, prefab),

@@ -6,6 +6,7 @@ use crate::editor::actions::{Action, Dock, FilePurpose, Leave, Requests};
 use crate::editor::model::{EXAMPLES, Primitive, Record, Workspace};
 use crate::editor::tools::Tool;
 use crate::editor::viewport::{NavigationMode, Options};
+use crate::editor::widgets::arrange_buttons;
 use crate::render::{HoleMode, Pass};
 use crate::scene::{VEHICLES, WALKERS};
 
@@ -56,10 +57,13 @@ impl Menu<'_> {
         let document = &self.workspace.document;
         for (verb, steps, action) in [("Undo", &document.done, Action::Undo), ("Redo", &document.undone, Action::Redo)]
         {
-            self.item(ui, &steps.last().map_or(verb.to_owned(), |step| format!("{verb}: {}", step.name)), action);
+            self.item(ui, &steps.last().map_or(verb.to_owned(), |step| format!("{verb}: {}", step.label())), action);
         }
         ui.separator();
         self.node_items(ui);
+        ui.menu_button("Align and distribute", |ui| {
+            arrange_buttons(ui, self.workspace.selected_roots().len(), self.requests);
+        });
         ui.separator();
         self.item(ui, "Select all", Action::SelectAll);
         self.item(ui, "Reverse path", Action::ReversePath);
@@ -132,6 +136,8 @@ impl Menu<'_> {
         ui.checkbox(&mut shows_caps, "Holes as flat caps")
             .on_hover_text("What an engine draws from the stencil export.");
         options.holes = if shows_caps { HoleMode::Cap } else { HoleMode::Volume };
+        ui.checkbox(&mut options.scrolling_orbits, "Scrolling orbits")
+            .on_hover_text("For a trackpad: two fingers orbit, with Shift they pan, and with Ctrl they zoom.");
         ui.checkbox(&mut options.timings, "Pass timings");
         ui.menu_button("Pass", |ui| {
             for &pass in Pass::value_variants().iter() {

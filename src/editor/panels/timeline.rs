@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, accesskit::Role, pos2, vec2};
 
-use super::pop_viewer::PopViewer;
+use super::pop_viewer;
 use crate::editor::actions::{Action, Requests};
 use crate::editor::model::Record;
 use crate::editor::pop_watch::PopCommand;
@@ -16,93 +16,86 @@ use crate::world::World;
 const NAME_WIDTH: f32 = 110.0;
 const BAND_HEIGHT: f32 = 18.0;
 
-#[derive(Default)]
-pub struct Timeline {
-    pops: PopViewer,
-}
-
-impl Timeline {
-    pub fn show(&mut self, ui: &mut Ui, preview: &Preview, world: &World) -> Requests {
-        let (mut requests, mut commands) = (Requests::default(), Vec::new());
-        let rig = preview
-            .rig()
-            .filter(|rig| rig.node < world.nodes.len())
-            .map(|rig| (rig.node, rig.camera.duration, rig.rail.is_some()));
-        ui.horizontal_wrapped(|ui| {
-            if let Some((node, duration, has_rail)) = rig {
-                let list = egui::ComboBox::from_id_salt("camera")
-                    .selected_text(world.name(node))
-                    .width(96.0)
-                    .truncate()
-                    .show_ui(ui, |ui| {
-                        for name in world.cameras().map(|id| world.name(id)) {
-                            if ui.selectable_label(preview.camera.as_deref() == Some(name), name).clicked() {
-                                commands.push(PreviewCommand::UseCamera(name.to_owned()));
-                            }
+pub fn show(ui: &mut Ui, preview: &Preview, world: &World) -> Requests {
+    let (mut requests, mut commands) = (Requests::default(), Vec::new());
+    let rig = preview
+        .rig()
+        .filter(|rig| rig.node < world.nodes.len())
+        .map(|rig| (rig.node, rig.camera.duration, rig.rail.is_some()));
+    ui.horizontal_wrapped(|ui| {
+        if let Some((node, duration, has_rail)) = rig {
+            let list = egui::ComboBox::from_id_salt("camera")
+                .selected_text(world.name(node))
+                .width(96.0)
+                .truncate()
+                .show_ui(ui, |ui| {
+                    for name in world.cameras().map(|id| world.name(id)) {
+                        if ui.selectable_label(preview.camera.as_deref() == Some(name), name).clicked() {
+                            commands.push(PreviewCommand::UseCamera(name.to_owned()));
                         }
-                    });
-                list.response.accessible_name("Previewed camera");
-                if ui
-                    .add_enabled(
-                        has_rail,
-                        egui::Button::new(if preview.is_playing { "Pause" } else { "Play" }).min_size(vec2(50.0, 0.0)),
-                    )
-                    .on_hover_text("Space")
-                    .clicked()
-                {
-                    requests.act(Action::TogglePlaying);
-                }
-                commands.extend(
-                    ui.selectable_label(!preview.plays_once, "Loop").clicked().then_some(PreviewCommand::ToggleLoop),
-                );
-                let mut time = preview.time;
-                if ui
-                    .add_sized(
-                        [62.0, 18.0],
-                        drag(ui, &mut time, &Field::unnamed(" s", 0.0, duration, 0.01)).fixed_decimals(2),
-                    )
-                    .accessible_name("Time")
-                    .changed()
-                {
-                    commands.push(PreviewCommand::Seek(time));
-                }
-                ui.separator();
-                let mut mode = preview.mode;
-                ui.selectable_value(&mut mode, PreviewMode::Off, "Off")
-                    .on_hover_text("The portals answer to the editor's own view.");
-                ui.selectable_value(&mut mode, PreviewMode::Outside, "From outside")
-                    .on_hover_text("See the casts and the hidden nodes, with the camera's picture as an inset.");
-                ui.selectable_value(&mut mode, PreviewMode::Through, "Through camera");
-                ui.separator();
-                commands.extend((mode != preview.mode).then_some(PreviewCommand::SetMode(mode)));
-                if preview.pops.job.as_ref().is_some_and(|job| job.show(ui, "Finding pops")) {
-                    commands.push(PreviewCommand::Pops(PopCommand::Cancel));
-                }
-                let tip = "At each change, measure how much of the picture jumps.";
-                if preview.pops.job.is_none() && has_rail && ui.button("Find pops").on_hover_text(tip).clicked() {
-                    commands.push(PreviewCommand::Pops(PopCommand::Find));
-                }
+                    }
+                });
+            list.response.accessible_name("Previewed camera");
+            if ui
+                .add_enabled(
+                    has_rail,
+                    egui::Button::new(if preview.is_playing { "Pause" } else { "Play" }).min_size(vec2(50.0, 0.0)),
+                )
+                .on_hover_text("Space")
+                .clicked()
+            {
+                requests.act(Action::TogglePlaying);
+            }
+            commands.extend(
+                ui.selectable_label(!preview.plays_once, "Loop").clicked().then_some(PreviewCommand::ToggleLoop),
+            );
+            let mut time = preview.time;
+            if ui
+                .add_sized(
+                    [62.0, 18.0],
+                    drag(ui, &mut time, &Field::unnamed(" s", 0.0, duration, 0.01)).fixed_decimals(2),
+                )
+                .accessible_name("Time")
+                .changed()
+            {
+                commands.push(PreviewCommand::Seek(time));
+            }
+            ui.separator();
+            let mut mode = preview.mode;
+            ui.selectable_value(&mut mode, PreviewMode::Off, "Off")
+                .on_hover_text("The portals answer to the editor's own view.");
+            ui.selectable_value(&mut mode, PreviewMode::Outside, "From outside")
+                .on_hover_text("See the casts and the hidden nodes, with the camera's picture as an inset.");
+            ui.selectable_value(&mut mode, PreviewMode::Through, "Through camera");
+            ui.separator();
+            commands.extend((mode != preview.mode).then_some(PreviewCommand::SetMode(mode)));
+            if preview.pops.job.as_ref().is_some_and(|job| job.show(ui, "Finding pops")) {
+                commands.push(PreviewCommand::Pops(PopCommand::Cancel));
+            }
+            let tip = "At each change, measure how much of the picture jumps.";
+            if preview.pops.job.is_none() && has_rail && ui.button("Find pops").on_hover_text(tip).clicked() {
+                commands.push(PreviewCommand::Pops(PopCommand::Find));
+            }
+        }
+    });
+    if let Some((_, duration, true)) = rig {
+        commands.extend(bands(ui, preview, duration).map(PreviewCommand::Scrub));
+        pop_viewer::list(ui, &preview.pops, &mut requests);
+    } else {
+        ui.weak("A camera on a rail shows here where each portal hides its nodes, and where they pop.");
+        ui.horizontal(|ui| {
+            if ui.button("Add a camera on a rail").clicked() {
+                requests.act(Action::AddRail);
+            }
+            if ui.button("Record a walk as a rail").clicked() {
+                requests.act(Action::ToggleRecording(Record::Rail));
             }
         });
-        if let Some((_, duration, true)) = rig {
-            commands.extend(bands(ui, preview, duration).map(PreviewCommand::Scrub));
-            self.pops.show(ui, &preview.pops, &mut requests);
-        } else {
-            ui.weak("A camera on a rail shows here where each portal hides its nodes, and where they pop.");
-            ui.horizontal(|ui| {
-                if ui.button("Add a camera on a rail").clicked() {
-                    requests.act(Action::AddRail);
-                }
-                if ui.button("Record a walk as a rail").clicked() {
-                    requests.act(Action::ToggleRecording(Record::Rail));
-                }
-            });
-        }
-        for command in commands {
-            requests.act(Action::Preview(command));
-        }
-        requests
     }
+    for command in commands {
+        requests.act(Action::Preview(command));
+    }
+    requests
 }
 
 /// Gives the time that the user points at.

@@ -52,7 +52,7 @@ fn box_select_group_duplicate_drop_and_lock() {
     session.click([2.0, 0.9, 0.2]);
     assert!(session.workspace().selection.nodes.is_empty());
     session.press("History");
-    session.press("Drop to ground");
+    session.press("Drop to ground: ball");
     assert_eq!(session.steps(), ["Drop to ground"]);
 }
 

@@ -5,7 +5,7 @@ use egui::{Key, Modifiers};
 use super::{Document, Session};
 
 #[test]
-fn an_export_is_remembered_repeated_by_a_key_and_on_save_and_can_be_undone() {
+fn an_export_is_remembered_repeated_by_a_key_and_on_save_and_leaves_the_history_alone() {
     let (folder, mut session) = (tempfile::tempdir().unwrap(), Session::new(Document::starter()));
     let exported = folder.path().join("level.glb");
     let was_written = |session: &mut Session| {
@@ -30,8 +30,17 @@ fn an_export_is_remembered_repeated_by_a_key_and_on_save_and_can_be_undone() {
     session.key(Modifiers::COMMAND, Key::S);
     assert!(was_written(&mut session));
     session.key(Modifiers::COMMAND, Key::Z);
-    session.key(Modifiers::COMMAND, Key::Z);
-    assert_eq!(session.scene().exports, []);
+    session.key(Modifiers::COMMAND, Key::S);
+
+    let mut reopened = Session::new(Document::open(&folder.path().join("art/level.ron")).unwrap());
+    for session in [&mut session, &mut reopened] {
+        session.key(Modifiers::COMMAND, Key::E);
+        session.press("GLB…");
+        session.key(Modifiers::NONE, Key::Enter);
+        assert!(was_written(session) && !session.workspace().document.is_modified());
+    }
+    session.key(Modifiers::COMMAND, Key::Y);
+    assert!(session.scene().export_on_save && session.scene().exports.len() == 1);
 }
 
 #[test]

@@ -143,12 +143,15 @@ fn an_untitled_scene_is_offered_after_a_crash_but_not_while_its_editor_runs() {
     let mut crashed = start();
     crashed.menu("Add", "Sphere");
     crashed.harness.run_steps(25);
+    crashed.key(Modifiers::NONE, Key::Num7);
+    crashed.harness.run_steps(25);
     assert!(Recovered::find(folder.path()).is_none());
-    let work = crashed.scene();
+    let (work, view) = (crashed.scene(), crashed.editor().viewport.navigator);
     drop(crashed);
     let mut next = start();
     next.press("Recover");
     assert!(next.scene() == work && next.workspace().document.is_modified());
+    assert!(view.is_orthographic && next.editor().viewport.navigator == view);
     next.save_as(&tempfile::tempdir().unwrap().path().join("kept.ron"));
     drop(next);
     assert!(Recovered::find(folder.path()).is_none());

@@ -1,5 +1,6 @@
 //! Sessions with the whole editor, through its widgets and its viewport.
 
+mod building;
 mod caches;
 mod editing;
 mod exports;

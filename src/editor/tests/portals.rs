@@ -3,6 +3,7 @@ use glam::DVec2;
 
 use super::{Kind, Session, assert_near};
 use crate::State;
+use crate::editor::preview::PreviewMode;
 use crate::scene::Portal;
 
 const YARD: &str = r#"(name: "house", position: (0, 1.5, -3), kind: Object(shape: Box(size: (6, 3, 2)))),
@@ -59,6 +60,11 @@ fn place_a_portal_tick_a_layer_scrub_the_rail_and_find_the_pops() {
     assert!(pops.len() == 2 && pops.iter().all(|pop| pop.percent > 3.0));
     session.press("Play");
     assert!(session.editor().preview.time > first.time);
+    session.key(Modifiers::NONE, Key::Escape);
+    assert_eq!(session.editor().preview.mode, PreviewMode::Off);
+    session.press("From outside");
+    session.press("History");
+    assert_eq!(session.editor().preview.mode, PreviewMode::Off);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::Queryable;
 
 use super::Session;
 use crate::editor::actions::Action;
@@ -33,12 +34,29 @@ fn pace_and_stop_are_set_in_the_viewport() {
     let mut session = Session::with_nodes("");
     session.draw_trail(&LINE);
     session.click(LINE[1]);
-    let (knob, prints) = (session.on_screen(LINE[1]) + vec2(0.0, 42.0), session.workspace().world.print_count());
+    let (knob, prints) = (session.on_screen(LINE[1]) + vec2(0.0, 116.0), session.workspace().world.print_count());
     session.drag_between(knob, knob - vec2(30.0, 0.0), Modifiers::NONE);
     assert!(session.trail().anchors[1].pace == 0.5 && session.workspace().world.print_count() > prints + 2);
     session.click_at(knob - vec2(104.0, 0.0), Modifiers::NONE);
     assert!(session.workspace().world.trails[0].prints().any(|(_, print)| print.beside));
     assert_eq!(session.steps()[3..], ["Change pace", "Change pin or stop"]);
+    session.click_at(knob + vec2(30.0, 0.0), Modifiers::NONE);
+    assert_eq!(session.trail().anchors[1].pace, 2.0);
+
+    let rail = session
+        .harness
+        .query_all(egui_kittest::kittest::by().role(egui::accesskit::Role::Slider).label("Age"))
+        .next()
+        .unwrap()
+        .rect();
+    let (pos, button, modifiers) =
+        (rail.left_center() + vec2(70.0, 0.0), egui::PointerButton::Primary, Modifiers::NONE);
+    session.harness.hover_at(pos);
+    session.settle();
+    let tap = [true, false].map(|pressed| egui::Event::PointerButton { pos, button, pressed, modifiers });
+    session.harness.input_mut().events.extend(tap);
+    session.settle();
+    assert!((0.3..0.7).contains(&session.trail().age), "a tap within one frame sets a slider");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn a_walk_into_a_portal_and_back_is_recorded_as_a_rail_in_each_room() {
     let [_, inside, outside] = &Vec::from_iter(world.cameras().filter_map(|id| world.rig(id)))[..] else {
         panic!("not two rails")
     };
-    assert!(outside.camera.look_ahead && (outside.camera.duration - 2.0).abs() < 0.15);
+    assert!(outside.position(0.1).z == 6.0 && (2.0..3.0).contains(&outside.camera.duration), "it starts with a rest");
     assert_near(outside.position(0.0), [0.0, 1.7, 6.0]);
     assert!(outside.position(9.0).z < 0.2 && inside.position(9.0).z < -3.0 && inside.viewpoint(0.0).room == 1);
 }

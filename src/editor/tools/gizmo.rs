@@ -13,7 +13,7 @@ use crate::geometry::Bounds;
 use crate::scene::Node;
 use crate::world::Viewpoint;
 
-const POINTS_LONG: f64 = 80.0;
+pub const POINTS_LONG: f64 = 80.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GizmoHandle {

@@ -44,7 +44,7 @@ pub enum Handle {
     Anchor(usize),
     /// With its anchor and its tip.
     Tangent(usize, path::Handle, DVec3),
-    /// Of the selected anchors, each with what it is now.
+    /// Of the selected anchors, with the pace under the pointer and with what it is now.
     Pace(f64),
     Stop(bool),
     Portal((f64, f64)),
@@ -53,7 +53,7 @@ pub enum Handle {
 impl Handle {
     pub fn at(context: &Context, at: Pos2) -> Option<Self> {
         match PaceControl::of(context.workspace, &context.projection) {
-            Some(control) if control.is_slider_at(at) => return Some(Self::Pace(control.anchor.pace)),
+            Some(control) if control.is_slider_at(at) => return Some(Self::Pace(control.pace_at(at))),
             Some(control) if control.is_button_at(at) => return Some(Self::Stop(control.anchor.stop)),
             _ => {}
         }
@@ -72,6 +72,9 @@ impl Handle {
     pub fn click(self, workspace: &mut Workspace, modifiers: Modifiers) {
         if let Self::Stop(is_stop) = self {
             return edits::set_hold(workspace, if is_stop { Hold::Free } else { Hold::Stop });
+        }
+        if let (Self::Pace(pace), Some(drag)) = (self, workspace.begin_anchor_drag()) {
+            workspace.edit("Change pace", |scene| *scene = drag.with_pace(pace).0);
         }
         let (Self::Anchor(index), selection) = (self, &mut workspace.selection) else { return };
         let was_selected = selection.anchors.contains(&index);

@@ -2,6 +2,7 @@
 //! over state and event.
 
 mod box_select;
+mod faces;
 mod gestures;
 mod gizmo;
 mod handles;

@@ -2,13 +2,14 @@
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Vec2, vec2};
 
+use super::gizmo::POINTS_LONG;
 use crate::editor::model::Workspace;
 use crate::editor::theme::{ACCENT, SHADE};
 use crate::editor::viewport::{Marks, Projection};
 use crate::scene::{Anchor, fields};
 
-/// In points: from the anchor to a pace of 1, along the slider to twice that pace, and on to the button.
-const BELOW: Vec2 = vec2(0.0, 42.0);
+/// In points: from the anchor past its gizmo to a pace of 1, along the slider to twice that pace, and on to the button.
+const AWAY: f32 = POINTS_LONG as f32 + 36.0;
 const DOUBLING: f32 = 30.0;
 const BUTTON: Vec2 = vec2(-104.0, 0.0);
 
@@ -27,12 +28,22 @@ impl PaceControl {
     pub fn of(workspace: &Workspace, projection: &Projection) -> Option<Self> {
         let index = *workspace.selection.anchors.last()?;
         let path = workspace.active_path().filter(|path| path.trail.is_some() && path.anchors.len() > index.max(1))?;
-        Some(Self { anchor: path.anchors[index], centre: projection.project(path.point(index))? + BELOW })
+        let (seen, room) = (projection.project(path.point(index))?, projection.rect.shrink2(vec2(130.0, 16.0)));
+        let y = if seen.y + AWAY < room.bottom() { seen.y + AWAY } else { seen.y - AWAY };
+        let centre = Pos2::new(seen.x.min(room.right()).max(room.left()), y);
+        projection.rect.contains(seen).then_some(Self { anchor: path.anchors[index], centre })
     }
 
     fn place_of(&self, pace: f64) -> Pos2 {
         let usual = &fields::PACE.usual;
         self.centre + Vec2::X * DOUBLING * pace.clamp(*usual.start(), *usual.end()).log2() as f32
+    }
+
+    /// What a click there sets: the pace at that place of the rail.
+    pub fn pace_at(&self, at: Pos2) -> f64 {
+        let is_on_rail = (self.place_of(0.0).x - 6.0..=self.place_of(f64::MAX).x + 6.0).contains(&at.x);
+        let is_on_knob = (self.place_of(self.anchor.pace).x - at.x).abs() < 6.0;
+        if is_on_rail && !is_on_knob { dragged(1.0, at.x - self.centre.x) } else { self.anchor.pace }
     }
 
     fn button(&self) -> Rect {

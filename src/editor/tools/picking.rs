@@ -16,7 +16,7 @@ pub const REACH: f32 = 9.0;
 const FAR: f64 = 1e7;
 
 impl Context<'_> {
-    fn is_seen(&self, node: NodeId) -> bool {
+    pub(super) fn is_seen(&self, node: NodeId) -> bool {
         let placed = &self.workspace.world.nodes[node];
         placed.visible && placed.room == self.projection.viewpoint.room && self.unseen.get(node) != Some(&true)
     }
@@ -198,7 +198,9 @@ pub fn miss_at<'a>(trail: &'a PlacedTrail, projection: &Projection, at: Pos2) ->
     let mut misses = (0..).zip(&trail.stretches).flat_map(|(index, stretch)| {
         stretch.batches.iter().flat_map(|batch| &batch.misses).map(move |miss| (index, miss))
     });
-    misses.find(|(_, miss)| projection.is_near(miss.position, at, REACH - 2.0))
+    misses.find(|(_, miss)| {
+        projection.is_near(miss.position, at, REACH - 2.0) && projection.shows_miss(&trail.inputs.ground, miss)
+    })
 }
 
 fn print_within(trail: &PlacedTrail, place: Bounds) -> Option<PrintId> {

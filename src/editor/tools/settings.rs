@@ -1,6 +1,6 @@
 use crate::editor::model::kit::KitPiece;
 use crate::editor::model::media;
-use crate::scene::{Anchors, FROM_GROUND, Gait, Hole, Kind, Track, Trail, VEHICLES, WALKERS};
+use crate::scene::{Anchors, FROM_GROUND, Hole, Kind, Track, Trail, VEHICLES, WALKERS};
 use crate::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +35,7 @@ impl Default for Settings {
             snapping,
             prefab: "boot".to_owned(),
             medium: Some(FROM_GROUND.to_owned()),
-            maker: None,
+            maker: Some(WALKERS[0].name),
             piece: None,
         }
     }
@@ -51,17 +51,13 @@ impl Settings {
         self.medium.as_deref().map(|medium| media::usable(world, medium).to_owned())
     }
 
-    /// A new trail's settings: a walker's, or a stride that suits the chosen foot.
+    /// A new trail's settings: those of the chosen walker, or of the first that has the chosen foot.
     pub fn new_trail(&self, world: &World) -> Trail {
-        let plain = Trail { prefab: self.prefab.clone(), medium: self.medium_in(world), ..Trail::new(Anchors::new()) };
-        if let Some(walker) = WALKERS.iter().find(|walker| Some(walker.name) == self.maker) {
-            return walker.applied_to(&plain);
-        }
-        match self.prefab.as_str() {
-            "paw" => Trail { gait: Gait::Quadruped, spacing: 0.42, stance: 0.14, ..plain },
-            "hoof" => Trail { spacing: 0.5, stance: 0.16, ..plain },
-            "bird" => Trail { spacing: 0.18, stance: 0.09, ..plain },
-            _ => plain,
+        let plain = Trail { medium: self.medium_in(world), ..Trail::new(Anchors::new()) };
+        let chosen = WALKERS.iter().find(|walker| Some(walker.name) == self.maker);
+        match chosen.or_else(|| WALKERS.iter().find(|walker| walker.prefab == self.prefab)) {
+            Some(walker) => walker.applied_to(&plain),
+            None => Trail { prefab: self.prefab.clone(), ..WALKERS[0].applied_to(&plain) },
         }
     }
 

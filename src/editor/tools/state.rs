@@ -17,7 +17,8 @@ pub struct Context<'a> {
     /// The nodes that are out of the picture, where the list has them.
     pub unseen: &'a [bool],
     pub skips_back_faces: bool,
-    /// As the keys have it now.
+    /// Both as the keys have them now.
+    pub modifiers: Modifiers,
     pub snapping: Option<Snapping>,
 }
 

@@ -53,7 +53,7 @@ impl Tool {
             Self::Scale => Box::new(TransformTool::<Scale>::Ready(None)),
             Self::Path => Box::new(PathTool::Ready(None)),
             Self::Hole => Box::new(HoleTool::Ready),
-            Self::Portal => Box::new(PortalTool::Ready),
+            Self::Portal => Box::new(PortalTool(None)),
             Self::Place => Box::new(PlaceTool::Ready(None)),
         }
     }

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use egui::{CursorIcon, Modifiers, Pos2};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
+use super::faces::{Block, Face, FaceDrag};
 use super::gizmo::{Gizmo, GizmoHandle, GizmoKind};
 use super::handles::{Handle, HandleDrag, paint_handles};
 use super::settings::Settings;
@@ -18,6 +19,7 @@ use crate::scene::{Kind, Scene};
 pub enum Target {
     Handle(Handle),
     Gizmo(GizmoHandle),
+    Face(Face),
     Print(PrintId),
     Scene,
 }
@@ -31,6 +33,7 @@ pub enum TransformTool<K> {
 
 pub enum Drag {
     Handle(HandleDrag),
+    Face(FaceDrag),
     /// With each node's name, and its own and its parent's frame.
     Nodes {
         gizmo: Gizmo,
@@ -83,6 +86,7 @@ impl Drag {
         let (projection, Motion { from, to, .. }) = (context.projection, *motion);
         let (name, shown, words) = match self {
             Self::Handle(drag) => return drag.follow(context, motion),
+            Self::Face(drag) => return drag.follow(context, motion),
             Self::Nodes { gizmo, handle, scene, nodes } => {
                 let ((transform, words), mut scene) = (K::dragged(gizmo, &projection, *handle, motion)?, scene.clone());
                 let moved = nodes.iter().map(|(name, world_from_node, world_from_parent)| {
@@ -122,6 +126,7 @@ impl<K: GizmoKind> TransformTool<K> {
         Handle::at(context, at)
             .map(Target::Handle)
             .or_else(|| on_gizmo().map(Target::Gizmo))
+            .or_else(|| Block::selected(context.workspace)?.face_at(&context.projection, at).map(Target::Face))
             .or_else(|| context.print_at(at).map(Target::Print))
             .unwrap_or(Target::Scene)
     }
@@ -141,7 +146,7 @@ fn click(context: &mut Context, target: Target, at: Pos2, modifiers: Modifiers) 
             context.workspace.selection.print = Some(print);
             context.workspace.selection.anchors.clear();
         }
-        Target::Gizmo(_) | Target::Print(_) | Target::Scene => match context.name_at(at) {
+        Target::Gizmo(_) | Target::Face(_) | Target::Print(_) | Target::Scene => match context.name_at(at) {
             Some(name) if adds(modifiers) => context.workspace.selection.toggle(&name),
             None if adds(modifiers) => {}
             found => context.workspace.select(found),
@@ -156,8 +161,10 @@ impl<K: GizmoKind> ToolState for TransformTool<K> {
             (_, Event::Press(at)) => *self = Self::Pressed(Self::target_at(context, at, settings)),
             (Self::Pressed(target), Event::Click(at, modifiers)) => click(context, target, at, modifiers),
             (Self::Pressed(target), Event::BeginDrag(_)) => {
+                let of_face = if let Target::Face(face) = target { FaceDrag::new(context, face) } else { None };
                 let workspace = &mut *context.workspace;
                 let drag = match target {
+                    Target::Face(_) => of_face.map(Drag::Face),
                     Target::Handle(handle) => handle.begin_drag(workspace).map(Drag::Handle),
                     Target::Gizmo(handle) => Self::gizmo(workspace, &context.projection, settings)
                         .and_then(|gizmo| Drag::by_gizmo(workspace, gizmo, handle)),
@@ -185,6 +192,11 @@ impl<K: GizmoKind> ToolState for TransformTool<K> {
             "Drag anchors and handles (Shift: vertically), or box-select them. \
             Click a print to nudge or skip it. T: add anchors."
                 .to_owned()
+        } else if Block::selected(workspace).is_some() {
+            format!(
+                "{}: drag the gizmo. Drag a square to move one face until it meets a neighbour (Shift: freely).",
+                K::NAME
+            )
         } else {
             format!(
                 "{}: click or box to select, then drag the gizmo. \
@@ -199,12 +211,16 @@ impl<K: GizmoKind> ToolState for TransformTool<K> {
     }
 
     fn paint(&self, marks: &mut Marks, workspace: &Workspace, settings: &Settings) {
-        let (handle, on_gizmo) = match self.target() {
-            Some(Target::Handle(handle)) => (Some(handle), None),
-            Some(Target::Gizmo(handle)) => (None, Some(handle)),
-            Some(Target::Print(_) | Target::Scene) | None => (None, None),
+        let (handle, on_gizmo, face) = match self.target() {
+            Some(Target::Handle(handle)) => (Some(handle), None, None),
+            Some(Target::Gizmo(handle)) => (None, Some(handle), None),
+            Some(Target::Face(face)) => (None, None, Some(face)),
+            Some(Target::Print(_) | Target::Scene) | None => (None, None, None),
         };
         paint_handles(marks, workspace, handle);
+        if let Some(block) = Block::selected(workspace) {
+            block.paint(marks, face);
+        }
         if let Some(gizmo) = Self::gizmo(workspace, marks.projection, settings) {
             gizmo.paint::<K>(marks, on_gizmo);
         }

@@ -193,7 +193,8 @@ impl Marks<'_> {
                 .flat_map(|batch| &batch.misses)
                 .filter(|miss| is_selected || miss.reason != MissReason::Skipped);
             let mut labelled = Vec::new();
-            for miss in misses.filter(|miss| self.seen(miss.position).is_some()).take(MOST_MARKS).collect::<Vec<_>>() {
+            let in_view = misses.filter(|miss| self.seen(miss.position).is_some()).take(MOST_MARKS);
+            for miss in Vec::from_iter(in_view.filter(|miss| self.projection.shows_miss(&trail.inputs.ground, miss))) {
                 let (kind, color) = match miss.reason {
                     MissReason::NoGround => (0, ERROR),
                     MissReason::TooSteep { .. } => (1, WARNING),

@@ -9,8 +9,12 @@ use crate::editor::theme::{self, AXES, SHADE};
 use crate::render::POP_COLORS;
 use crate::render::state_color;
 
-/// Gives the side that the user asked to look from.
-pub fn axis_widget(ui: &mut Ui, projection: &Projection) -> Option<DVec3> {
+pub enum Steering {
+    ViewFrom(DVec3),
+    Drag(egui::Vec2),
+}
+
+pub fn axis_widget(ui: &mut Ui, projection: &Projection) -> Option<Steering> {
     let centre = projection.rect.right_top() + vec2(-50.0, 50.0);
     ui.painter().circle_filled(centre, 42.0, SHADE.gamma_multiply(0.45));
     let mut ends: Vec<_> = (0..3)
@@ -18,7 +22,9 @@ pub fn axis_widget(ui: &mut Ui, projection: &Projection) -> Option<DVec3> {
         .map(|(axis, sign)| (axis, sign, projection.viewpoint.orientation.inverse() * DVec3::AXES[axis] * sign))
         .collect();
     ends.sort_by(|a, b| a.2.z.total_cmp(&b.2.z));
-    let mut chosen = None;
+    let ball = ui.interact(Rect::from_center_size(centre, vec2(84.0, 84.0)), ui.scope_id().with("ball"), Sense::DRAG);
+    let mut chosen = Some(ball.drag_delta()).filter(|&delta| delta != egui::Vec2::ZERO).map(Steering::Drag);
+    ball.on_hover_cursor(egui::CursorIcon::Grab).on_hover_text("Drag to orbit, and with Shift to pan");
     for (axis, sign, seen) in ends {
         let (at, name) = (centre + vec2(seen.x as f32, -seen.y as f32) * 30.0, ["X", "Y", "Z"][axis]);
         let label = format!("View from {}{name}", if sign > 0.0 { "+" } else { "-" });
@@ -34,7 +40,7 @@ pub fn axis_widget(ui: &mut Ui, projection: &Projection) -> Option<DVec3> {
             ui.painter().circle(at, 6.0, color.gamma_multiply(0.3), Stroke::new(1.0, color));
         }
         if response.on_hover_text(label).clicked() {
-            chosen = Some(DVec3::AXES[axis] * sign);
+            chosen = Some(Steering::ViewFrom(DVec3::AXES[axis] * sign));
         }
     }
     chosen

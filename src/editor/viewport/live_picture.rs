@@ -101,7 +101,10 @@ impl LivePicture {
 
     fn draw(&mut self, graphics: &mut Graphics, shot: &Shot, is_moving: bool) {
         let start = Instant::now();
-        graphics.renderer.draw(&mut self.canvas, shot, self.samples);
+        match self.samples {
+            0 => graphics.renderer.redraw(&mut self.canvas, shot),
+            sample => graphics.renderer.draw(&mut self.canvas, shot, sample),
+        }
         self.failure = graphics.renderer.gpu.wait().err();
         if self.failure.is_some() {
             // Either may now hold something that could not be made. The application sees a lost device by itself.

@@ -11,6 +11,7 @@ use crate::geometry::Bounds;
 use crate::world::{EYE_HEIGHT, Lens, RoomId, Viewpoint, WALKING_SPEED, Walker, World};
 
 const RADIANS_PER_POINT: f64 = 0.006;
+const POINTS_PER_LINE: f32 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NavigationMode {
@@ -136,8 +137,14 @@ impl Navigator {
         self.pitch = (self.pitch - delta.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
 
-    fn orbit(&mut self, delta: DVec2) {
-        let pivot = self.pivot();
+    /// Orbits or pans by that many points of a picture.
+    pub fn turn(&mut self, delta: egui::Vec2, pans: bool, picture: egui::Rect) {
+        let (pivot, delta) = (self.pivot(), direction(delta));
+        if pans {
+            let metres_per_point = 2.0 * self.half_height() / f64::from(picture.height());
+            self.position += self.orientation() * DVec3::new(-delta.x, delta.y, 0.0) * metres_per_point;
+            return;
+        }
         self.look(delta);
         if self.mode == NavigationMode::Orbit {
             (self.position, self.is_orthographic) = (pivot - self.forward() * self.distance, false);
@@ -158,22 +165,26 @@ impl Navigator {
         response: &egui::Response,
         projection: &Projection,
         world: &World,
+        scrolling_orbits: bool,
         surface: impl Fn(egui::Pos2) -> Option<DVec3>,
     ) -> Option<Stride> {
         let (modifiers, seconds) = ui.input(|input| (input.modifiers, f64::from(input.stable_dt.min(0.25))));
         let drag = direction(response.drag_delta());
         let is_turning = response.dragged_by(PointerButton::Middle)
             || (response.dragged_by(PointerButton::Primary) && modifiers.alt);
-        let (mut turn, mut zoom) = (if is_turning { drag } else { DVec2::ZERO }, 1.0);
+        let (mut turn, mut zoom) = (if is_turning { response.drag_delta() } else { egui::Vec2::ZERO }, 1.0);
+        // Windows and X11 report two fingers as lines of a wheel, so only the user can tell the two apart.
+        let lines_turn = (scrolling_orbits || modifiers.shift || modifiers.alt) && !modifiers.command;
         if response.contains_pointer() {
             for event in ui.input(|input| input.events.clone()) {
                 match event {
                     egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } if !modifiers.command => {
-                        turn += direction(delta)
+                        turn += delta
                     }
                     egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => {
                         zoom *= 0.995_f64.powf(delta.y.into())
                     }
+                    egui::Event::MouseWheel { delta, .. } if lines_turn => turn += delta * POINTS_PER_LINE,
                     egui::Event::MouseWheel { delta, .. } => zoom *= 0.85_f64.powf(delta.y.into()),
                     egui::Event::Zoom(factor) => zoom /= f64::from(factor),
                     _ => {}
@@ -186,11 +197,8 @@ impl Navigator {
         {
             self.distance = ahead.distance(self.position).max(0.05);
         }
-        if modifiers.shift {
-            self.position += self.orientation() * DVec3::new(-turn.x, turn.y, 0.0) * 2.0 * self.half_height()
-                / f64::from(projection.rect.height());
-        } else if turn != DVec2::ZERO {
-            self.orbit(turn);
+        if turn != egui::Vec2::ZERO {
+            self.turn(turn, modifiers.shift, projection.rect);
         }
         if let Some(at) = response.hover_pos().filter(|_| zoom != 1.0 && self.mode != NavigationMode::Walk) {
             let under = surface(at).filter(|_| !self.is_orthographic);
@@ -239,6 +247,15 @@ impl Navigator {
         let (feet, has_crossed) = (self.walker.feet, carry.is_some());
         let speed =
             if has_crossed { velocity.length() } else { (feet - from).with_y(0.0).length() / seconds.max(1e-9) };
-        Stride { eye: self.position, feet, forward: self.forward(), seconds, speed, has_crossed }
+        Stride {
+            eye: self.position,
+            feet,
+            yaw: self.yaw,
+            pitch: self.pitch,
+            fov: self.fov,
+            seconds,
+            speed,
+            has_crossed,
+        }
     }
 }

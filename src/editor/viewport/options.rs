@@ -9,6 +9,7 @@ pub struct Options {
     pub applies_hiding: bool,
     pub skips_back_faces: bool,
     pub timings: bool,
+    pub scrolling_orbits: bool,
     #[serde(skip)]
     pub pass: Pass,
     #[serde(skip)]
@@ -23,6 +24,7 @@ impl Default for Options {
             applies_hiding: true,
             skips_back_faces: false,
             timings: false,
+            scrolling_orbits: false,
             pass: Pass::Color,
             holes: HoleMode::Volume,
         }

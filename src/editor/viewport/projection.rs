@@ -3,7 +3,7 @@ use glam::{DVec2, DVec3};
 
 use crate::editor::model::ActivePath;
 use crate::geometry::cast::Hit;
-use crate::world::{NodeId, Piece, Viewpoint, World};
+use crate::world::{Miss, MissReason, NodeId, Piece, Solids, Viewpoint, World};
 
 /// A viewpoint shown in a rectangle of the window: the link between points on screen and in the world.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,13 +24,24 @@ pub enum Cover {
 
 impl Projection {
     pub fn cover(&self, path: &ActivePath, point: DVec3) -> Cover {
-        const THICKEST_VEIL: f64 = 6.0;
         // A trail's curve may run below the ground that its prints are on.
         let floor = path.rays.and_then(|(above, _)| path.ground.cast_down(point + DVec3::Y * above, above));
-        let point = floor.map_or(point, |hit| hit.point) + DVec3::Y * 0.2;
+        self.cover_by(&path.ground, floor.map_or(point, |hit| hit.point))
+    }
+
+    /// A sample may have missed because it lies under the ground, and then shows where that ground does.
+    pub fn shows_miss(&self, ground: &Solids, miss: &Miss) -> bool {
+        let is_open = |point: DVec3| self.cover_by(ground, point) != Cover::Buried;
+        let over = || ground.floors_at(miss.position).take_while(|hit| hit.point.y > miss.position.y).last();
+        is_open(miss.position) || (miss.reason == MissReason::NoGround && over().is_some_and(|hit| is_open(hit.point)))
+    }
+
+    fn cover_by(&self, ground: &Solids, point: DVec3) -> Cover {
+        const THICKEST_VEIL: f64 = 6.0;
+        let point = point + DVec3::Y * 0.2;
         let Some((eye, direction)) = self.project(point).map(|at| self.ray(at)) else { return Cover::Open };
         let distance = eye.distance(point);
-        match path.ground.cast(eye, direction, distance, |_| true).filter(|(_, hit)| hit.is_front) {
+        match ground.cast(eye, direction, distance, |_| true).filter(|(_, hit)| hit.is_front) {
             None => Cover::Open,
             Some((_, hit)) if distance - hit.along < THICKEST_VEIL => Cover::Veiled,
             Some(_) => Cover::Buried,

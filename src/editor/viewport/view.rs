@@ -7,7 +7,7 @@ use super::live_picture::{Graphics, LivePicture, Request};
 use super::navigation::{NavigationMode, Navigator};
 use super::options::Options;
 use super::projection::{Projection, surface_along};
-use crate::editor::model::{Selection, Stride, Workspace};
+use crate::editor::model::{Outlook, Selection, Stride, Workspace};
 use crate::editor::preview::{Preview, PreviewMode};
 use crate::editor::theme;
 use crate::geometry::Revision;
@@ -62,13 +62,26 @@ impl Viewport {
         crate::scene::path::tidy(ahead.or_else(|| ground.cast_down(pivot, 1e7)).map_or(in_the_void, |hit| hit.point))
     }
 
-    /// From the scene's first camera, or else so that all of it is seen.
-    pub fn place(&mut self, world: &World) {
+    /// As it was for recovered work, or from the scene's first camera, or else so that all of it is seen.
+    pub fn place(&mut self, workspace: &mut Workspace) {
         self.is_placed = true;
+        let world = &workspace.world;
+        if let Some(Outlook { position, yaw, pitch, distance, fov, is_orthographic, entered }) =
+            workspace.document.outlook.clone()
+        {
+            self.navigator = Navigator { position, yaw, pitch, distance, fov, is_orthographic, ..self.navigator };
+            workspace.entered = entered;
+            return;
+        }
         match world.find_rig(None).map(|rig| rig.viewpoint(0.0)).ok().filter(|viewpoint| viewpoint.room == 0) {
             Some(viewpoint) => self.navigator.take_viewpoint(&viewpoint, world),
             None => self.navigator.frame(world.built_room_bounds(0)),
         }
+    }
+
+    pub fn outlook(&self, workspace: &Workspace) -> Outlook {
+        let Navigator { position, yaw, pitch, distance, fov, is_orthographic, .. } = self.navigator;
+        Outlook { position, yaw, pitch, distance, fov, is_orthographic, entered: workspace.entered.clone() }
     }
 
     /// Takes its space and moves its camera. `None` if there is no space.
@@ -236,7 +249,7 @@ impl Viewport {
             )
             .map(|(_, hit)| hit.point)
         };
-        let stride = navigator.steer(ui, response, &projection, world, surface);
+        let stride = navigator.steer(ui, response, &projection, world, self.options.scrolling_orbits, surface);
         if navigator != before {
             self.navigator = navigator;
             if riding.is_some() {
@@ -305,9 +318,14 @@ impl Viewport {
             );
         }
         hud::plate(ui, rect, Align2::LEFT_BOTTOM, FontId::monospace(12.0), &lines);
-        if let Some(side) = hud::axis_widget(ui, projection) {
-            self.navigator.view_from(side);
-            preview.step_out();
+        match hud::axis_widget(ui, projection) {
+            Some(hud::Steering::ViewFrom(side)) => self.navigator.view_from(side),
+            Some(hud::Steering::Drag(delta)) => {
+                self.navigator.turn(delta, ui.input(|input| input.modifiers.shift), rect)
+            }
+            None => return,
         }
+        preview.step_out();
+        ui.ctx().request_repaint();
     }
 }

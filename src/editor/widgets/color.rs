@@ -14,7 +14,7 @@ fn typed(text: &str) -> Option<Color> {
 /// A swatch that opens a picker, and the colour in hex.
 pub fn color_field(ui: &mut Ui, color: &mut Color) -> Response {
     let mut swatch = ui.color_edit_button_srgb(&mut color.0);
-    let (field, text) = text_field(ui, ui.scope_id().with("hex"), &color.to_string(), 62.0);
+    let (field, text) = text_field(ui, ui.scope_id().with("hex"), &color.to_string(), 76.0);
     field.accessible_name("Hex");
     if let Some(new) = text.as_deref().and_then(typed) {
         *color = new;

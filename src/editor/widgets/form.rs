@@ -98,7 +98,20 @@ impl<'a> Form<'a> {
                 }
                 *value
             });
-            ui.add(slider.suffix(field.unit).clamping(egui::SliderClamping::Never).max_decimals(2))
+            let mut response = ui.add(slider.suffix(field.unit).clamping(egui::SliderClamping::Never).max_decimals(2));
+            // egui's slider knows only drags, and misses a tap that begins and ends within one frame.
+            let rail = response.rect.with_max_x(response.rect.left() + ui.spacing().slider_width);
+            let tap = ui.input(|input| {
+                let is_tap = input.pointer.primary_pressed() && input.pointer.primary_released();
+                input.pointer.interact_pos().filter(|_| is_tap)
+            });
+            if let Some(at) = tap.filter(|_| ui.is_enabled() && ui.rect_contains_pointer(rail)) {
+                let share = egui::remap_clamp(at.x, rail.x_range().shrink(rail.height() / 2.5), 0.0..=1.0);
+                *value = (egui::lerp(field.usual.clone(), f64::from(share)) / field.step).round() * field.step;
+                *value = ((*value * 1e6).round() / 1e6).clamp(*field.usual.start(), *field.usual.end());
+                response.mark_changed();
+            }
+            response
         });
     }
 

@@ -1,11 +1,13 @@
 //! Pieces that panels, the inspector and dialogs share.
 
+mod arrange;
 mod color;
 mod form;
 pub mod outlines;
 mod pictures;
 mod text;
 
+pub use self::arrange::arrange_buttons;
 pub use self::form::{Form, drag};
 pub use self::outlines::part_picker;
 pub use self::pictures::{CAPTION_HEIGHT, picture_row, texture_of, tile};

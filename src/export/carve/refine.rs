@@ -20,6 +20,8 @@ const WIDEST_FINE_MARK: f64 = 1.0;
 /// Untouched ground must not take on more of a print's slope or colour than this, or it would show streaks.
 const STRAY_SLOPE: f32 = 0.1;
 const STRAY_COLOR: f32 = 0.3;
+/// One that covers less than this cannot be seen.
+const FAINTEST_STAIN: f32 = 0.04;
 
 /// A point of the uncut ground, and what happens to it.
 #[derive(Clone, Copy)]
@@ -42,6 +44,8 @@ pub struct Refiner<'a> {
     pub tolerance: f64,
     /// Of the finest mark in the relief.
     coarseness: f64,
+    /// The share of its faintest stain, if it has any. A stain has no height to be found by.
+    faintest: Option<f32>,
 }
 
 /// How many times further apart than usual a mark's samples are.
@@ -144,7 +148,9 @@ impl Grid {
 impl<'a> Refiner<'a> {
     pub fn new(relief: &'a Relief<'a>, tolerance: f64) -> Self {
         let each = relief.marks_in(relief.bounds).map(|(imprint, mark)| coarseness(imprint, mark));
-        Self { relief, tolerance, coarseness: each.reduce(f64::min).unwrap_or(1.0) }
+        let stains = relief.marks_in(relief.bounds).filter(|(imprint, _)| imprint.depth == 0.0);
+        let faintest = stains.map(|(_, mark)| mark.pose.tint.max_element().max(FAINTEST_STAIN)).reduce(f32::min);
+        Self { relief, tolerance, coarseness: each.reduce(f64::min).unwrap_or(1.0), faintest }
     }
 
     fn spacing(&self) -> f64 {
@@ -154,7 +160,10 @@ impl<'a> Refiner<'a> {
     /// The height and the colour of a sample, each in its own tolerance.
     fn measures(&self, sample: Sample) -> Vec4 {
         let of_color = 0.13 * (self.tolerance as f32 / 0.0015).powf(0.8);
-        let color = (sample.paint() * 1.5 - sample.cover()) / of_color;
+        let color = match self.faintest {
+            Some(share) => (sample.paint() * 0.3 - sample.cover()) / of_color.min(0.4 * share),
+            None => (sample.paint() * 1.5 - sample.cover()) / of_color,
+        };
         Vec4::new(sample.height / (self.tolerance * self.coarseness.sqrt()) as f32, color.x, color.y, color.z)
     }
 

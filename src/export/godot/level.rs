@@ -7,11 +7,12 @@ use super::place::Place;
 use super::project::read_text;
 use super::sections::{Section, sections};
 use super::tscn::Tscn;
-use super::{addon, mark_set, migrate, scene, stages};
+use super::{addon, mark_set, migrate, scene, stages, terrain};
 use crate::export::gltf::{self, Flavor, GltfFile};
 use crate::export::options::{Holes, Options, Report, Target};
 use crate::export::origin::origin;
 use crate::files::{Batch, Receipt};
+use crate::import::Library;
 use crate::progress::Progress;
 use crate::world::World;
 use crate::{Error, files};
@@ -34,6 +35,7 @@ _subresources={"nodes": {"PATH:AnimationPlayer": {"optimizer/enabled": false}}}
 pub fn stage(
     batch: &mut Batch,
     world: &World,
+    library: &Library,
     file: &Path,
     options: Options,
     progress: &Progress,
@@ -41,7 +43,10 @@ pub fn stage(
     let place = Place::of(file)?;
     let target = if place.project.lacks_compute_shaders { Target::GodotCompatibility } else { Target::Godot };
     let options = Options { instanced: false, target, ..options };
+    let thinned = terrain::with_playable_terrain(world, library, progress)?;
+    let world = thinned.as_ref().map_or(world, |(thinned, _)| thinned);
     let (model, mut report) = gltf::write(world, options, GltfFile::new(Flavor::Godot, None), progress)?;
+    report.warnings.extend(thinned.iter().flat_map(|(_, warnings)| warnings.clone()));
     if options.holes == Holes::Live && target == Target::GodotCompatibility {
         report.warnings.push("the Compatibility renderer cannot draw live prints, so they are decals".to_owned());
     }

@@ -15,6 +15,7 @@ mod resources;
 mod scene;
 mod sections;
 mod stages;
+mod terrain;
 mod tscn;
 
 pub use self::addon::install_addon;

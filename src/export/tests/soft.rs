@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::closed::open_edges;
 use super::{STENCIL, carved, exported, triangles, trodden};
+use crate::export::soft_prints::{SoftPrint, in_steps};
 use crate::export::{Options, export};
 use crate::geometry::Mesh;
 use crate::geometry::cast::Solid;
@@ -165,4 +166,18 @@ fn the_refusal_of_a_long_track_advises_only_what_would_help() {
     let world = world_of(&format!("nodes: [{}, {track}]", FLOOR.replace("40, 40", "9000, 40")));
     let refusal = added(&world, Options::default()).unwrap_err();
     assert!(refusal.contains("as decals") && !refusal.contains("stencil"), "{refusal}");
+}
+
+#[test]
+fn a_faint_stain_and_a_pale_one_are_in_carved_and_stencil_exports() {
+    for (color, share) in [("#40280f", 0.07), ("#d5d5d5", 0.9)] {
+        let tint = format!(r#"tint: (color: "{color}", fade: ({share}, {share}))"#);
+        let world = world_of(&format!(
+            r#"nodes: [{FLOOR}, (name: "spot", kind: Hole(prefab: "boot", medium: "stain", {tint}))]"#
+        ));
+        assert!(added(&world, Options::with(crate::export::Holes::Carved)).unwrap() > 50, "{tint}");
+        let hole = &crate::export::holes::holes_of(&world)[0];
+        let print = SoftPrint::new(hole.imprint.unwrap(), in_steps(hole.wear), DVec3::ONE, glam::Vec3::ONE, 0.0015);
+        assert!(print.rim.triangles.len() > 50, "{tint}");
+    }
 }

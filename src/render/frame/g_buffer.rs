@@ -46,6 +46,11 @@ impl<'a> GBufferPass<'a> {
         Self { targets, encoder, timer, uniforms, open: None, stage: "", is_cleared: false, view_uniform: 0, level: 0 }
     }
 
+    /// Goes on with what an earlier one has drawn.
+    pub fn resumed(self) -> Self {
+        Self { is_cleared: true, ..self }
+    }
+
     /// Names what follows, for the timer.
     pub fn begin_stage(&mut self, stage: &'static str) {
         self.stage = stage;

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat4, DVec2, DVec3, IVec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{DAffine3, DMat4, DVec2, DVec3, IVec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use super::buckets::{Buckets, touching};
 use super::groups::{Group, OwnedHole};
+use super::outlines::Outlines;
 use crate::geometry::Bounds;
 use crate::geometry::outline_grid::OutlineGrid;
 use crate::render::device::bindings::{FLOATS, STORAGE, texture_binding, write_only};
@@ -27,7 +28,8 @@ const TURNING_ROOM: f64 = 0.3;
 const FRAMES_KEPT: u64 = 4;
 /// In metres. Holes that come this close may share a wall, which rounding must not leave standing.
 const FLUSH: f64 = 1e-4;
-const INSIDE: u32 = 1 << 31;
+/// Along a side of a square of ground. Matches `crowds.wgsl`.
+const PARTS: u32 = 5;
 
 shader_struct! {
     struct CrowdJob as "CrowdJob" {
@@ -37,7 +39,8 @@ shader_struct! {
         end_pixel: IVec2,
         bucket_mask: u32,
         bucket_stride: u32,
-        padding: [u32; 2],
+        tolerance: f32,
+        padding: u32,
     }
 }
 
@@ -55,6 +58,7 @@ shader_struct! {
     struct Listing as "Listing" {
         prism: u32,
         lowest: f32,
+        touched: u32,
     }
 }
 
@@ -87,29 +91,6 @@ pub struct CrowdPlan {
     buffers: [wgpu::Buffer; 6],
 }
 
-/// Outlines as `crowds.wgsl` reads them.
-#[derive(Default)]
-struct Outlines {
-    cells: Vec<[u32; 2]>,
-    edges: Vec<Vec4>,
-    normals: Vec<[[i16; 2]; 2]>,
-}
-
-impl Outlines {
-    /// Gives the place of its first cell.
-    fn add(&mut self, grid: &OutlineGrid) -> u32 {
-        let (first_cell, first_edge) = (self.cells.len() as u32, self.edges.len() as u32);
-        self.cells.extend(grid.cells.iter().map(|cell| match cell.edges.len() as u32 {
-            0 => [cell.clearance | if cell.is_inside { INSIDE } else { 0 }, 0],
-            count => [first_edge + cell.edges.start, count],
-        }));
-        self.edges.extend(grid.edges.iter().map(|edge| Vec4::from((edge.ends[0].as_vec2(), edge.ends[1].as_vec2()))));
-        let packed = |normal: DVec2| (normal * 32_767.0).round().as_i16vec2().to_array();
-        self.normals.extend(grid.edges.iter().map(|edge| edge.normals.map(packed)));
-        first_cell
-    }
-}
-
 fn prism(OwnedHole { instance, owner }: OwnedHole, cutter: &Cutter, first_cell: u32, origin: DVec3) -> CrowdPrism {
     let (grid, depth) = (cutter.grid(), cutter.prefab.depth * f64::from(instance.depth));
     let prefab_from_grid = DAffine3::from_translation(DVec3::new(grid.origin.x, -depth, grid.origin.y))
@@ -125,26 +106,34 @@ fn prism(OwnedHole { instance, owner }: OwnedHole, cutter: &Cutter, first_cell: 
     }
 }
 
+/// A bit for each part of a square of ground that a prism may lie over, row by row.
+fn touched(prism: &CrowdPrism, grid: &OutlineGrid, bounds: Bounds, centre: DVec2, side: f32) -> u32 {
+    let [x, y, z, origin] = [0, 1, 2, 3].map(|axis| Vec2::new(prism.rows[0][axis], prism.rows[2][axis]));
+    let part = side / PARTS as f32;
+    let first = centre.as_vec2() - (side - part) / 2.0;
+    let first = origin + x * first.x + y * bounds.centre().y as f32 + z * first.y;
+    // The margin is for the GPU's rounding.
+    let reach = ((x.abs() + z.abs()) * 0.55 * part + y.abs() * bounds.size().y as f32 / 2.0).max_element();
+    let is_touched =
+        |bit: u32| grid.may_reach(first + (x * (bit % PARTS) as f32 + z * (bit / PARTS) as f32) * part, reach);
+    (0..PARTS * PARTS).fold(0, |bits, bit| bits | u32::from(is_touched(bit)) << bit)
+}
+
 impl Crowd {
     fn new(gpu: &Gpu, groups: &[Group], mut holes: Vec<Near>, origin: DVec3) -> Self {
         holes.sort_by_cached_key(|near| (near.bounds.min.y * 1e6) as i64);
         let mut outlines = Outlines::default();
-        let first_cells =
-            Vec::from_iter(groups.iter().map(|group| (group.count() > 0).then(|| outlines.add(group.cutter.grid()))));
+        let mut add = |cutter: &Cutter| outlines.add([cutter.grid()].into_iter().chain(cutter.coarser_grids()));
+        let first_cells = Vec::from_iter(groups.iter().map(|group| (group.count() > 0).then(|| add(group.cutter))));
         let prism =
             |near: &Near| prism(near.hole, groups[near.group].cutter, first_cells[near.group].unwrap_or(0), origin);
         let prisms: Vec<_> = holes.par_iter().with_min_len(512).map(prism).collect();
         let boxes = Vec::from_iter(holes.iter().map(|near| near.bounds.measured_from(origin)));
-        // A turned print fills less than half of its box.
         let buckets = Buckets::new(&boxes, 0.3, |index, centre, side| {
-            let (CrowdPrism { rows, size, .. }, bounds) = (&prisms[index], boxes[index]);
-            let centre = DVec3::new(centre.x, bounds.centre().y, centre.y).as_vec3().extend(1.0);
-            let reach = DVec3::new(side, bounds.size().y, side).as_vec3() / 2.0;
-            [(rows[0], size & 0xffff), (rows[2], size >> 16)].into_iter().all(|(row, cells)| {
-                (row.dot(centre) - cells as f32 / 2.0).abs() < cells as f32 / 2.0 + row.xyz().abs().dot(reach)
-            })
+            touched(&prisms[index], groups[holes[index].group].cutter.grid(), boxes[index], centre, side as f32)
         });
-        let listing = |&prism: &u32| Listing { prism, lowest: boxes[prism as usize].min.y as f32 };
+        let listing =
+            |&(prism, touched): &(u32, u32)| Listing { prism, lowest: boxes[prism as usize].min.y as f32, touched };
         let listings = Vec::from_iter(buckets.listed.iter().map(listing));
         let buffer = |label, bytes: &[u8]| gpu.filled_buffer(label, BufferUsages::STORAGE, bytes);
         Self {
@@ -186,11 +175,13 @@ impl CrowdLists {
         Self { lone, crowd: (!crowded.is_empty()).then(|| Crowd::new(gpu, &groups, crowded, origin)), holds }
     }
 
-    pub fn plan(&self, view: &View, uniforms: &mut Uniforms) -> Option<CrowdPlan> {
+    /// `tolerance` is how far an outline may stray, in pixels.
+    pub fn plan(&self, view: &View, tolerance: f32, uniforms: &mut Uniforms) -> Option<CrowdPlan> {
         let crowd = self.crowd.as_ref()?;
         let (rect, eye) =
             (view.rect_of(crowd.bounds, 0.0)?, (view.world_from_view.translation - crowd.origin).as_vec3());
-        let job = CrowdJob { eye, first_pixel: rect.min.as_ivec2(), end_pixel: rect.max.as_ivec2(), ..crowd.job };
+        let job =
+            CrowdJob { eye, tolerance, first_pixel: rect.min.as_ivec2(), end_pixel: rect.max.as_ivec2(), ..crowd.job };
         Some(CrowdPlan { uniform: uniforms.push(job), rect, buffers: crowd.buffers.clone() })
     }
 }
@@ -230,7 +221,7 @@ impl Crowds {
                 hasher.write(bytemuck::bytes_of(hole));
             }
             for run in &group.runs {
-                (run.batch.revision, run.foot, run.owner).hash(&mut hasher);
+                (run.key, run.owner).hash(&mut hasher);
             }
         }
         let known = self.kept_lists.remove(&hasher.finish()).map(|(crowd_lists, _)| crowd_lists);

@@ -12,7 +12,7 @@ use crate::render::device::bindings::{READ_WRITE_STORAGE, STORAGE};
 use crate::render::device::{Gpu, GrowableBuffer, Uniforms, shader_struct, shaders};
 use crate::render::frame::GBufferPass;
 use crate::render::surfaces::GpuMesh;
-use crate::world::{Batch, Instance, World};
+use crate::world::{Batch, Instance};
 
 const SLOT: u32 = Batch::SAMPLES as u32;
 const INSTANCE_BYTES: u64 = size_of::<Instance>() as u64;
@@ -90,17 +90,13 @@ impl GpuCulling {
         }
     }
 
-    /// Frees what the world no longer has, and makes room for what it has.
-    pub fn update(&mut self, gpu: &Gpu, world: &World) {
-        let batches = world.trails.iter().flat_map(|trail| trail.batches());
-        let wanted: HashSet<_> = batches
-            .flat_map(|batch| {
-                (0..2).filter(|&foot| !batch.instances[foot].is_empty()).map(|foot| (batch.revision, foot))
-            })
-            .collect();
-        self.free_slots.extend(self.slots.extract_if(|key, _| !wanted.contains(key)).map(|(_, slot)| slot));
-        if wanted.len() > self.slots.len() + self.free_slots.len() {
-            let capacity = wanted.len() as u32 * 5 / 4 + 8;
+    /// Frees the runs that are gone and have not come again, and makes room for `count` in all.
+    pub fn update(&mut self, gpu: &Gpu, gone: &[Run], come: &[Run], count: usize) {
+        let kept: HashSet<_> = come.iter().map(|run| run.key).collect();
+        let unwanted = gone.iter().filter(|run| !kept.contains(&run.key));
+        self.free_slots.extend(unwanted.filter_map(|run| self.slots.remove(&run.key)));
+        if count > self.slots.len() + self.free_slots.len() {
+            let capacity = count as u32 * 5 / 4 + 8;
             for (growable, bytes) in [(&mut self.resident, INSTANCE_BYTES), (&mut self.kept, KEPT_BYTES)] {
                 growable.resize(gpu, u64::from(capacity * SLOT) * bytes);
             }
@@ -116,20 +112,20 @@ impl GpuCulling {
     pub fn plan(
         &mut self,
         gpu: &Gpu,
-        runs: &[Run],
+        runs: &[&Run],
         (mesh, prism): (&GpuMesh, Bounds),
         uniforms: &mut Uniforms,
     ) -> Vec<CulledDraw> {
         let mut pages: BTreeMap<u32, Vec<RunData>> = BTreeMap::new();
         for run in runs {
-            let slot = *self.slots.entry((run.batch.revision, run.foot)).or_insert_with(|| {
+            let slot = *self.slots.entry(run.key).or_insert_with(|| {
                 let slot = self.free_slots.pop_first().expect("`update` made room for every batch");
                 let bytes = bytemuck::cast_slice(run.instances());
                 gpu.queue.write_buffer(&self.resident.buffer, u64::from(slot * SLOT) * INSTANCE_BYTES, bytes);
                 slot
             });
             let first = slot % SLOTS_IN_PAGE * SLOT;
-            let data = RunData { first, end: first + run.instances().len() as u32, owner: run.owner };
+            let data = RunData { first, end: first + run.count as u32, owner: run.owner };
             pages.entry(slot / SLOTS_IN_PAGE).or_default().push(data);
         }
         let culled = |(page, runs): (u32, Vec<RunData>)| {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Revision};
 use crate::render::device::shader_struct;
 use crate::render::frame::{Frustum, Shot, View, owner_number};
-use crate::world::{Batch, Cutter, Instance, NodeId};
+use crate::world::{Batch, Cutter, Instance, NodeId, PlacedTrail, RoomId, World};
 
 shader_struct! {
     pub struct OwnedHole as "OwnedHole" {
@@ -20,23 +20,52 @@ impl OwnedHole {
     }
 }
 
-/// One foot's share of a batch.
-#[derive(Clone, Copy)]
-pub struct Run<'a> {
-    pub batch: &'a Batch,
-    pub foot: usize,
+/// One foot's share of a batch. It repeats what a frame reads of that, so that a scan of all runs stays in the cache.
+pub struct Run {
+    batch: Arc<Batch>,
+    cutter: Arc<Cutter>,
+    node: NodeId,
+    room: RoomId,
+    /// The batch's revision, and the foot.
+    pub key: (Revision, usize),
     pub owner: u32,
+    pub count: usize,
+    bounds: Bounds,
+    scale: f32,
 }
 
-impl Run<'_> {
+impl Run {
+    /// None for an invisible trail.
+    pub fn all_of<'a>(world: &'a World, trail: &'a PlacedTrail) -> impl Iterator<Item = Self> {
+        let (node, placed) = (trail.node, &world.nodes[trail.node]);
+        let cutters = (0..2).filter_map(|foot| Some((foot, trail.inputs.cutters[foot].as_ref()?)));
+        cutters.filter(|_| placed.visible).flat_map(move |(foot, cutter)| {
+            trail.batches().filter(move |batch| !batch.instances[foot].is_empty()).map(move |batch| Self {
+                batch: batch.clone(),
+                cutter: cutter.clone(),
+                node,
+                room: placed.room,
+                key: (batch.revision, foot),
+                owner: owner_number(world, node),
+                count: batch.instances[foot].len(),
+                bounds: batch.bounds,
+                scale: batch.scale,
+            })
+        })
+    }
+
+    pub fn node(&self) -> NodeId {
+        self.node
+    }
+
     pub fn instances(&self) -> &[Instance] {
-        &self.batch.instances[self.foot]
+        &self.batch.instances[self.key.1]
     }
 }
 
 pub struct Group<'a> {
     pub cutter: &'a Arc<Cutter>,
-    pub runs: Vec<Run<'a>>,
+    pub runs: Vec<&'a Run>,
     pub singles: Vec<(OwnedHole, Bounds)>,
 }
 
@@ -50,19 +79,19 @@ impl Group<'_> {
     }
 
     pub fn count(&self) -> usize {
-        self.runs.iter().map(|run| run.instances().len()).sum::<usize>() + self.singles.len()
+        self.runs.iter().map(|run| run.count).sum::<usize>() + self.singles.len()
     }
 
     /// Of each run, and then of each single hole.
     pub fn boxes(&self) -> impl Iterator<Item = Bounds> {
-        self.runs.iter().map(|run| run.batch.bounds).chain(self.singles.iter().map(|(_, bounds)| *bounds))
+        self.runs.iter().map(|run| run.bounds).chain(self.singles.iter().map(|(_, bounds)| *bounds))
     }
 
     /// Those whose box is wanted, which is asked in the order of [`Self::boxes`].
     pub fn part(&self, mut is_wanted: impl FnMut(Bounds) -> bool) -> Self {
         Self {
             cutter: self.cutter,
-            runs: self.runs.iter().copied().filter(|run| is_wanted(run.batch.bounds)).collect(),
+            runs: self.runs.iter().copied().filter(|run| is_wanted(run.bounds)).collect(),
             singles: self.singles.iter().copied().filter(|(_, bounds)| is_wanted(*bounds)).collect(),
         }
     }
@@ -75,7 +104,7 @@ impl Group<'_> {
     pub fn split_off(&mut self, is_far: impl Fn(Bounds, f32) -> bool) -> Self {
         Self {
             cutter: self.cutter,
-            runs: self.runs.extract_if(.., |run| is_far(run.batch.bounds, run.batch.scale)).collect(),
+            runs: self.runs.extract_if(.., |run| is_far(run.bounds, run.scale)).collect(),
             singles: self.singles.extract_if(.., |(hole, bounds)| is_far(*bounds, hole.scale())).collect(),
         }
     }
@@ -88,18 +117,11 @@ fn group_of<'a, 'g>(groups: &'g mut Vec<Group<'a>>, cutter: &'a Arc<Cutter>) -> 
     }
 }
 
-pub fn groups<'a>(shot: &'a Shot, view: &View) -> Vec<Group<'a>> {
+pub fn groups<'a>(shot: &'a Shot, view: &View, runs: &'a [Run]) -> Vec<Group<'a>> {
     let (world, mut groups) = (shot.world, Vec::new());
     let is_seen = |node: NodeId| Some(world.nodes[node].room) == view.room && shot.shows(node);
-    for trail in world.trails.iter().filter(|trail| is_seen(trail.node)) {
-        let owner = owner_number(world, trail.node);
-        for (foot, cutter) in trail.inputs.cutters.iter().enumerate() {
-            let runs = trail.batches().map(|batch| Run { batch, foot, owner });
-            let mut runs = runs.filter(|run| !run.instances().is_empty()).peekable();
-            if let Some(cutter) = cutter.as_ref().filter(|_| runs.peek().is_some()) {
-                group_of(&mut groups, cutter).runs.extend(runs);
-            }
-        }
+    for run in runs.iter().filter(|run| Some(run.room) == view.room && !shot.hidden[run.node]) {
+        group_of(&mut groups, &run.cutter).runs.push(run);
     }
     for hole in world.holes.iter().filter(|hole| is_seen(hole.node)) {
         if let Some(instance) = hole.instance {

@@ -4,6 +4,7 @@ mod buckets;
 mod crowds;
 mod culling;
 mod groups;
+mod outlines;
 mod plan;
 mod stencil;
 

@@ -8,12 +8,12 @@ use glam::Vec4;
 
 use super::crowds::{CrowdPlan, Crowds};
 use super::culling::{CulledDraw, GpuCulling};
-use super::groups::{Group, OwnedHole, groups};
+use super::groups::{Group, OwnedHole, Run, groups};
 use crate::geometry::{Bounds, Outline, Prism, Revision};
 use crate::render::device::{Gpu, GrowableBuffer, Uniforms};
 use crate::render::frame::{DrawUniform, HoleMode, Pass, Rect, Shot, View};
 use crate::render::surfaces::{GpuMesh, Textures};
-use crate::world::{Cutter, Form, World};
+use crate::world::{Cutter, Edit, Form, World};
 
 /// In metres. Distances to holes are measured from the nearest point of a grid this coarse.
 const EYE_ROUNDING: f64 = 4.0;
@@ -80,6 +80,8 @@ struct CutterMeshes {
 
 pub struct HolePlanner {
     meshes: HashMap<Revision, CutterMeshes>,
+    /// Of all trails, in the order of the file.
+    runs: Vec<Run>,
     pub culling: GpuCulling,
     pub crowds: Crowds,
     pub near: GrowableBuffer,
@@ -90,6 +92,7 @@ impl HolePlanner {
     pub fn new(gpu: &Gpu, culling: GpuCulling, crowds: Crowds) -> Self {
         Self {
             meshes: HashMap::new(),
+            runs: Vec::new(),
             culling,
             crowds,
             near: GrowableBuffer::new(gpu, "near holes", wgpu::BufferUsages::VERTEX),
@@ -97,11 +100,23 @@ impl HolePlanner {
         }
     }
 
-    /// Frees what the world no longer has.
-    pub fn update(&mut self, gpu: &Gpu, world: &World) {
-        let cutters: HashSet<_> = world.cutters().map(|cutter| cutter.revision).collect();
-        self.meshes.retain(|revision, _| cutters.contains(revision));
-        self.culling.update(gpu, world);
+    /// Frees what the world no longer has. With an edit, only its nodes are looked at.
+    pub fn update(&mut self, gpu: &Gpu, world: &World, edit: Option<&Edit>) {
+        let (gone, trails) = match edit {
+            Some(Edit { marked, .. }) => (
+                self.runs.extract_if(.., |run| marked.binary_search(&run.node()).is_ok()).collect(),
+                Vec::from_iter(marked.iter().filter_map(|&id| world.trail(id))),
+            ),
+            None => {
+                let cutters: HashSet<_> = world.cutters().map(|cutter| cutter.revision).collect();
+                self.meshes.retain(|revision, _| cutters.contains(revision));
+                (std::mem::take(&mut self.runs), Vec::from_iter(&world.trails))
+            }
+        };
+        let come = Vec::from_iter(trails.into_iter().flat_map(|trail| Run::all_of(world, trail)));
+        self.culling.update(gpu, &gone, &come, self.runs.len() + come.len());
+        self.runs.extend(come);
+        self.runs.sort_by_key(Run::node);
     }
 
     /// Sends the holes of all views.
@@ -120,12 +135,27 @@ impl HolePlanner {
         uniforms: &mut Uniforms,
         textures: &mut Textures,
     ) -> HolePlan {
+        let runs = std::mem::take(&mut self.runs);
+        let plan = self.plan_groups(gpu, shot, view, groups(shot, view, &runs), uniforms, textures);
+        self.runs = runs;
+        plan
+    }
+
+    fn plan_groups(
+        &mut self,
+        gpu: &Gpu,
+        shot: &Shot,
+        view: &View,
+        all: Vec<Group>,
+        uniforms: &mut Uniforms,
+        textures: &mut Textures,
+    ) -> HolePlan {
         // How far an outline may stray, in pixels.
         let tolerance = if shot.pass == Pass::Color { 0.3 } else { 0.03 };
         let allowed = |depth: f64, scale: f32| tolerance * view.pixel_size(depth) / f64::from(scale);
         // What is near changes only now and then, so that its crowd can be kept.
         let rounded_eye = (view.world_from_view.translation / EYE_ROUNDING).round() * EYE_ROUNDING;
-        let (all, mut near, mut looks) = (groups(shot, view), Vec::new(), Vec::new());
+        let (mut near, mut looks) = (Vec::new(), Vec::new());
         let seen = all.iter().flat_map(Group::boxes).filter(|&bounds| view.frustum.meets(bounds)).collect();
         let mut plan = HolePlan { rect: view.rect_of(seen, 0.0), ..HolePlan::default() };
         self.culling.begin_view();
@@ -174,7 +204,7 @@ impl HolePlanner {
             }
         }
         let volumes = view.rect_of(around, 0.0).map(|rect| (volumes, rect));
-        HolePlan { crowd: crowd_lists.plan(view, uniforms), volumes, ..plan }
+        HolePlan { crowd: crowd_lists.plan(view, tolerance as f32, uniforms), volumes, ..plan }
     }
 
     /// Gives their places in the frame's buffer.

@@ -108,6 +108,12 @@ impl StyleTables {
         tables
     }
 
+    /// In pixels: how far from an edge any line may fall.
+    pub fn reach(&self) -> f32 {
+        let of_style = |style: &StyleData| (style.reach as f32 + style.soften).max(style.halo_width + style.halo_glow);
+        self.styles.iter().map(of_style).fold(0.0, f32::max)
+    }
+
     fn add(&mut self, style: &Style, shot: &Shot) {
         let (scale, mut reach) = (shot.scale as f32, 0);
         let edges = [Source::Depth, Source::Normal, Source::Color, Source::Mask].map(|source| {

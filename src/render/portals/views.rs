@@ -1,6 +1,6 @@
 //! The views through each portal that the camera sees, and through those that they see.
 
-use glam::{DVec3, UVec2};
+use glam::DVec3;
 
 use crate::render::frame::{Rect, Shot, View, style_number};
 use crate::scene::{Color, limits};
@@ -61,9 +61,9 @@ fn through(view: &View, shot: &Shot, index: usize, portal: &PlacedPortal) -> Opt
 }
 
 /// The camera's view, then the others level by level, so that the deepest are the ones left out.
-pub fn plan_views(shot: &Shot) -> Vec<View> {
+pub fn plan_views(shot: &Shot, rect: Rect) -> Vec<View> {
     let world = shot.world;
-    let mut root = View::new(shot, shot.viewpoint.world_from_view(), Rect { min: UVec2::ZERO, max: shot.size }, None);
+    let mut root = View::new(shot, shot.viewpoint.world_from_view(), rect, None);
     let (background, style) = backdrop(world, shot.viewpoint.room);
     (root.background, root.style) = (background, if shot.overlay.is_walked { style } else { 0 });
     let mut views = vec![root];

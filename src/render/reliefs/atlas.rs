@@ -7,12 +7,12 @@ use glam::{Mat2, UVec2, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 use wgpu::{BufferUsages, TextureFormat};
 
-use super::sources::{Source, Sources};
+use super::sources::{Sources, ones};
 use super::tiles::{BLOCK, BLOCKS_IN_ROW, Layer, TEXELS, TileId, strength};
 use crate::render::device::bindings::{STORAGE, texture_binding, write_only};
 use crate::render::device::{Gpu, GrowableBuffer, Timer, shader_struct, shaders};
 use crate::world::relief::{Mark, Pose};
-use crate::world::{Field, Recipe};
+use crate::world::{Field, Imprint, Recipe};
 
 /// See `splat.wgsl`.
 const FORMATS: [TextureFormat; 4] =
@@ -91,11 +91,6 @@ fn first_cell(fields: &[(Arc<Field>, u32)], field: &Arc<Field>) -> Option<u32> {
     fields.iter().find(|(known, _)| Arc::ptr_eq(known, field)).map(|(_, first)| *first)
 }
 
-fn blocks_in(set: u64) -> impl Iterator<Item = u32> {
-    let sets = std::iter::successors(Some(set), |bits| Some(bits & bits.wrapping_sub(1)));
-    sets.take_while(|bits| *bits != 0).map(u64::trailing_zeros)
-}
-
 fn filling(id: TileId, near: &Sources, layer: &Layer, fields: &[(Arc<Field>, u32)]) -> Filling {
     let texel = id.texel() as f32;
     let blur = (texel - SHARP_TEXEL).max(0.0);
@@ -116,8 +111,8 @@ fn filling(id: TileId, near: &Sources, layer: &Layer, fields: &[(Arc<Field>, u32
         if blocks == 0 {
             continue;
         }
-        for block in blocks_in(blocks) {
-            lists[block as usize].push(filling.splats.len() as u32);
+        for block in ones(blocks.into()) {
+            lists[block].push(filling.splats.len() as u32);
         }
         let recipe = *recipe_places.entry(imprint.key).or_insert_with(|| {
             filling.recipes.push(imprint.recipe);
@@ -140,7 +135,7 @@ fn filling(id: TileId, near: &Sources, layer: &Layer, fields: &[(Arc<Field>, u32
         });
     }
     let corner = slot_corner(layer.slot.expect("a layer gets its slot first")).as_uvec2();
-    for block in blocks_in(layer.stale) {
+    for block in ones(layer.stale.into()).map(|block| block as u32) {
         let first = filling.listed.len() as u32;
         filling.listed.append(&mut lists[block as usize]);
         filling.blocks.push(Block {
@@ -186,12 +181,13 @@ impl Atlas {
             Some(FORMATS.map(|format| gpu.texture("relief atlas", size, format, wgpu::TextureUsages::STORAGE_BINDING)));
     }
 
-    pub fn prepare_for(&mut self, gpu: &Gpu, sources: &[Arc<Source>]) {
-        self.families = std::array::from_fn(|family| {
-            sources.iter().any(|source| family_of(&source.marks.imprint.recipe) == family)
-        });
-        let mut fields: Vec<&Arc<Field>> =
-            sources.iter().filter_map(|source| source.marks.imprint.field.as_ref()).collect();
+    /// For those imprints, and unless `is_all` for the earlier ones too.
+    pub fn prepare_for(&mut self, gpu: &Gpu, imprints: &[&Imprint], is_all: bool) {
+        for (family, is_used) in self.families.iter_mut().enumerate() {
+            *is_used = (*is_used && !is_all) || imprints.iter().any(|imprint| family_of(&imprint.recipe) == family);
+        }
+        let earlier = Vec::from_iter(self.fields.iter().filter(|_| !is_all).map(|(field, _)| field.clone()));
+        let mut fields = Vec::from_iter(imprints.iter().filter_map(|imprint| imprint.field.as_ref()).chain(&earlier));
         fields.sort_unstable_by_key(|field| Arc::as_ptr(field));
         fields.dedup_by_key(|field| Arc::as_ptr(field));
         if fields.iter().all(|field| first_cell(&self.fields, field).is_some()) {

@@ -1,7 +1,7 @@
 //! Gives each view its tiles, and presses them into the ground that it has drawn.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -9,13 +9,13 @@ use wgpu::{BindingResource, BindingType, BufferUsages, ShaderStages};
 
 use super::atlas::{Atlas, MOST_SLOTS, slot_corner};
 use super::quadtree::{Branch, Leaf, Quadtree};
-use super::sources::{Source, Sources};
+use super::sources::{Part, Sources};
 use super::tiles::{TileId, Tiles};
 use crate::render::device::bindings::{FILTERED, FLOATS, STORAGE, UINTS, texture_binding, write_only};
 use crate::render::device::{Gpu, GrowableBuffer, Timer, Uniforms, shader_struct, shaders};
 use crate::render::frame::targets::PRESSED_FORMATS;
 use crate::render::frame::{GBufferPass, Pass, Rect, Resolve, Shot, View, dispatch};
-use crate::world::World;
+use crate::world::{Edit, World};
 
 const LEAF: u32 = 1 << 31;
 /// Tiles that are remembered, with or without marks.
@@ -61,7 +61,8 @@ struct Tables {
 }
 
 pub struct Reliefs {
-    sources: Vec<Arc<Source>>,
+    /// The visible marks of each.
+    rooms: Vec<Arc<Sources>>,
     tiles: Tiles,
     atlas: Atlas,
     /// The uniforms' and the march's.
@@ -78,7 +79,7 @@ impl Reliefs {
             (BindingType::Sampler(wgpu::SamplerBindingType::Filtering), PRESSED_FORMATS.map(write_only));
         let march = [FLOATS, UINTS, FILTERED, FILTERED, FILTERED, UINTS, sampler, STORAGE, STORAGE, surface, depths];
         Self {
-            sources: Vec::new(),
+            rooms: Vec::new(),
             tiles: Tiles::default(),
             atlas: Atlas::new(gpu),
             layouts: [uniforms.clone(), gpu.layout("relief march", ShaderStages::COMPUTE, &march)],
@@ -95,23 +96,38 @@ impl Reliefs {
         }
     }
 
-    pub fn update(&mut self, gpu: &Gpu, world: &World) {
-        self.sources = Source::all_of(world);
-        self.atlas.prepare_for(gpu, &self.sources);
+    /// With an edit, only its nodes are looked at.
+    pub fn update(&mut self, gpu: &Gpu, world: &World, edit: Option<&Edit>) {
+        let mut come = match edit {
+            Some(edit) => {
+                Vec::from_iter(edit.marked.iter().flat_map(|&id| world.marks_of(id).map(move |marks| (id, marks))))
+            }
+            None => Vec::from_iter(world.marks()),
+        };
+        come.retain(|&(id, _)| world.nodes[id].visible);
+        self.atlas.prepare_for(gpu, &Vec::from_iter(come.iter().map(|(_, marks)| &*marks.imprint)), edit.is_none());
+        let mut by_room = vec![Vec::new(); world.rooms.len()];
+        for (id, marks) in come {
+            by_room[world.nodes[id].room].push(Part::whole(world, id, marks));
+        }
+        self.rooms.resize_with(by_room.len(), Arc::default);
+        for (sources, parts) in self.rooms.iter_mut().zip(by_room) {
+            let is_gone = |id| edit.is_none_or(|edit| edit.marked.binary_search(&id).is_ok());
+            Arc::make_mut(sources).replace(is_gone, parts);
+        }
     }
 
     /// One for each view.
     pub fn plan(&mut self, gpu: &Gpu, shot: &Shot, views: &[View], uniforms: &mut Uniforms) -> Vec<Option<ReliefPlan>> {
-        let Self { sources, tiles, atlas, .. } = self;
+        let Self { rooms, tiles, atlas, .. } = self;
+        let mut shown = HashMap::new();
         tiles.frame += 1;
         // Depth is measured, and the other passes are looked at. What does not fit in the atlas gets coarser.
         let mut coarseness = if shot.pass == Pass::Depth { 0.45 } else { 1.5 };
         let trees = loop {
             let trees = Vec::from_iter(views.iter().map(|view| {
-                let is_seen = |source: &&Arc<Source>| {
-                    Some(shot.world.nodes[source.node].room) == view.room && shot.shows(source.node)
-                };
-                Quadtree::new(view, &Sources::whole(sources.iter().filter(is_seen)), coarseness, tiles)
+                let sources = shown.entry(view.room?).or_insert_with_key(|&room| unhidden(&rooms[room], shot));
+                Quadtree::new(view, sources, coarseness, tiles)
             }));
             let leaves = trees.iter().flatten().flat_map(|tree| &tree.leaves);
             let layers: HashSet<_> = leaves.flat_map(|leaf| leaf.layers().map(|layer| (leaf.id, layer))).collect();
@@ -171,6 +187,14 @@ impl Reliefs {
         drop(pass);
         self.resolve.draw(gpu, target, plan.rect);
     }
+}
+
+fn unhidden(all: &Arc<Sources>, shot: &Shot) -> Arc<Sources> {
+    let mut sources = all.clone();
+    if all.parts().any(|part| shot.hidden[part.node]) {
+        Arc::make_mut(&mut sources).replace(|node| shot.hidden[node], Vec::new());
+    }
+    sources
 }
 
 /// Each is a tile and one of its layers.

@@ -12,7 +12,6 @@ use crate::world::{NodeId, World};
 /// Marks as the renderer knows them.
 pub struct Source {
     pub marks: Arc<Marks>,
-    pub node: NodeId,
     pub name: Box<str>,
     /// The node and its style, as `march.wgsl` takes them.
     pub owner: u32,
@@ -20,10 +19,13 @@ pub struct Source {
     node_key: u64,
 }
 
-/// Some of a source's marks.
+/// Some of a source's marks. It repeats what a scan reads of that, so that the scan stays in the cache.
 #[derive(Clone)]
 pub struct Part {
     pub source: Arc<Source>,
+    pub node: NodeId,
+    /// Of the source's widest sole.
+    pub width: f32,
     /// The source's, which parts are sorted by.
     source_key: u64,
     /// A bit for each.
@@ -33,7 +35,7 @@ pub struct Part {
     key: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sources {
     parts: Vec<Part>,
     /// Equal for the same parts of the same sources.
@@ -44,45 +46,30 @@ fn key_of(parts: impl Iterator<Item = u64>) -> u64 {
     parts.fold(1, |key, part| (key.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }
 
-impl Source {
-    /// In the order that [`Sources`] keeps them.
-    pub fn all_of(world: &World) -> Vec<Arc<Self>> {
-        let source = |(node, marks): (NodeId, &Arc<Marks>)| {
-            let owner = owner_number(world, node);
-            let mut hasher = DefaultHasher::new();
-            (world.name(node), owner).hash(&mut hasher);
-            Arc::new(Self {
-                marks: marks.clone(),
-                node,
-                name: world.name(node).into(),
-                owner,
-                node_key: hasher.finish(),
-            })
-        };
-        let mut all = Vec::from_iter(world.marks().map(source));
-        all.sort_by_cached_key(|source| source.key());
-        all
-    }
-
-    fn key(&self) -> u64 {
-        self.marks.key ^ self.node_key
-    }
+/// The places of a number's ones, from the lowest up.
+pub fn ones(bits: u128) -> impl Iterator<Item = usize> {
+    let sets = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+    sets.take_while(|bits| *bits != 0).map(|bits| bits.trailing_zeros() as usize)
 }
 
 impl Part {
-    fn places(&self) -> impl Iterator<Item = usize> + use<> {
-        let without_lowest = |bits: &u128| Some(bits & bits.wrapping_sub(1));
-        let sets = std::iter::successors(Some(self.picked), without_lowest).take_while(|bits| *bits != 0);
-        sets.map(|bits| bits.trailing_zeros() as usize)
+    /// With all of the marks.
+    pub fn whole(world: &World, node: NodeId, marks: &Arc<Marks>) -> Self {
+        let (owner, mut hasher) = (owner_number(world, node), DefaultHasher::new());
+        (world.name(node), owner).hash(&mut hasher);
+        let source = Source { marks: marks.clone(), name: world.name(node).into(), owner, node_key: hasher.finish() };
+        let key = marks.key ^ source.node_key;
+        let picked = u128::MAX >> (Marks::MOST - marks.list.len());
+        Self { source: Arc::new(source), node, width: marks.width, source_key: key, picked, bounds: marks.bounds, key }
     }
 
     pub fn marks(&self) -> impl Iterator<Item = &Mark> {
-        self.places().map(|place| &self.source.marks.list[place])
+        ones(self.picked).map(|place| &self.source.marks.list[place])
     }
 
     fn within(&self, column: Bounds) -> Self {
         let mut part = Self { picked: 0, bounds: Bounds::EMPTY, ..self.clone() };
-        for (place, mark) in self.places().zip(self.marks()).filter(|(_, mark)| mark.bounds.intersects(column)) {
+        for (place, mark) in ones(self.picked).zip(self.marks()).filter(|(_, mark)| mark.bounds.intersects(column)) {
             part.picked |= 1 << place;
             part.bounds = part.bounds.union(mark.bounds);
         }
@@ -95,16 +82,22 @@ impl Sources {
         Self { key: key_of(parts.iter().map(|part| part.source_key)), parts }
     }
 
-    /// With all their marks.
-    pub fn whole<'a>(sources: impl Iterator<Item = &'a Arc<Source>>) -> Self {
-        let part = |source: &Arc<Source>| Part {
-            source: source.clone(),
-            source_key: source.key(),
-            picked: u128::MAX >> (Marks::MOST - source.marks.list.len()),
-            bounds: source.marks.bounds,
-            key: source.key(),
-        };
-        Self::new(sources.map(part).collect())
+    /// Takes out those of the nodes that are `gone`, and adds others.
+    pub fn replace(&mut self, is_gone: impl Fn(NodeId) -> bool, others: Vec<Part>) {
+        let mut parts = std::mem::take(&mut self.parts);
+        parts.retain(|part| !is_gone(part.node));
+        parts.extend(others);
+        parts.sort_by_key(|part| part.source_key);
+        *self = Self::new(parts);
+    }
+
+    fn near(&self, column: Bounds) -> impl Iterator<Item = &Part> {
+        self.parts().filter(move |part| part.bounds.intersects(column))
+    }
+
+    /// The key that [`Self::within`] would give.
+    pub fn key_within(&self, column: Bounds) -> u64 {
+        key_of(self.near(column).map(|part| part.source_key))
     }
 
     /// The marks that reach into a column. `before` is the last result for it, and only new sources are looked into.
@@ -114,7 +107,7 @@ impl Sources {
             while known.next_if(|old| old.source_key < part.source_key).is_some() {}
             known.next_if(|old| old.source_key == part.source_key).map_or_else(|| part.within(column), Part::clone)
         };
-        Self::new(self.parts().filter(|part| part.bounds.intersects(column)).map(narrowed).collect())
+        Self::new(self.near(column).map(narrowed).collect())
     }
 
     /// Those that have marks. The others are kept only so that they are not looked into again.

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, I64Vec2, USizeVec2, UVec2, Vec2, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::sources::{Part, Sources};
 use crate::geometry::Bounds;
@@ -199,10 +200,16 @@ fn layers_of(id: TileId, near: &Sources) -> Vec<Layer> {
 
 fn giants_over(id: TileId, near: &Sources) -> f64 {
     let square = id.column(0.0, 0.0);
-    let giants = near.parts().filter(|part| part.source.marks.width > GIANT).flat_map(Part::marks);
+    let giants = near.parts().filter(|part| part.width > GIANT).flat_map(Part::marks);
     let covered =
         |mark: &Mark| (mark.bounds.max.min(square.max) - mark.bounds.min.max(square.min)).xz().max(DVec2::ZERO);
     giants.map(|mark| covered(mark).element_product()).sum::<f64>() / square.size().xz().element_product()
+}
+
+/// The fewest tiles for a thread. A few lists of marks take less time than waking one.
+fn shared_from<'a>(work: impl Iterator<Item = &'a Sources>) -> usize {
+    const FEW_PARTS: usize = 500;
+    if work.flat_map(Sources::parts).nth(FEW_PARTS).is_some() { 1 } else { usize::MAX }
 }
 
 #[derive(Default)]
@@ -212,38 +219,70 @@ pub struct Tiles {
     pub frame: u64,
 }
 
-impl Tiles {
-    /// `around` has all the sources that may touch it. While those stay the same, this costs nothing.
-    pub fn get(&mut self, id: TileId, around: &Sources) -> &Tile {
-        let (tile, column) = (self.known.entry(id).or_default(), id.column(f64::MIN, f64::MAX));
-        tile.used = self.frame;
-        if std::mem::replace(&mut tile.picked_from, around.key) != around.key {
-            tile.sources = Arc::new(around.within(column, &tile.sources));
-            tile.giants = giants_over(id, &tile.sources);
-            let bounds = Bounds::from_iter(tile.sources.parts().map(|part| part.bounds));
-            (tile.low, tile.high) = (bounds.min.y, bounds.max.y);
-            tile.width = tile.sources.parts().map(|part| part.source.marks.width).fold(0.0, f32::max);
+impl Tile {
+    /// `around` has all the sources that may touch it.
+    fn pick(&mut self, id: TileId, around: &Sources) {
+        let column = id.column(f64::MIN, f64::MAX);
+        self.picked_from = around.key;
+        if around.key_within(column) != self.sources.key {
+            self.sources = Arc::new(around.within(column, &self.sources));
+            self.giants = giants_over(id, &self.sources);
+            let bounds = Bounds::from_iter(self.sources.parts().map(|part| part.bounds));
+            (self.low, self.high) = (bounds.min.y, bounds.max.y);
+            self.width = self.sources.parts().map(|part| part.width).fold(0.0, f32::max);
         }
-        tile
     }
 
-    /// Of a tile that [`Self::get`] has given. They keep their places in the atlas while their heights stay, and only
-    /// the blocks under changed marks go stale.
-    pub fn layers(&mut self, id: TileId) -> &[Layer] {
-        let tile = self.known.entry(id).or_default();
-        let (before, now) = (std::mem::replace(&mut tile.layered_for, tile.sources.clone()), &tile.sources);
-        if before.key == now.key || before.key_of_marks() == now.key_of_marks() {
-            return &tile.layers;
+    /// Layers keep their places in the atlas while their heights stay, and only the blocks under changed marks go
+    /// stale. Gives the slots that are no longer used.
+    fn layer(&mut self, id: TileId) -> Vec<u32> {
+        let (before, now) = (std::mem::replace(&mut self.layered_for, self.sources.clone()), &self.sources);
+        let mut freed = Vec::new();
+        if before.key_of_marks() == now.key_of_marks() {
+            return freed;
         }
-        let changed = before.marks_not_in(now).chain(now.marks_not_in(&before));
-        let stale = changed.fold(0, |blocks, mark| blocks | id.blocks_under(mark.bounds));
-        for old in std::mem::replace(&mut tile.layers, layers_of(id, now)) {
-            match tile.layers.iter_mut().find(|new| (new.low, new.high, new.slot) == (old.low, old.high, None)) {
+        let stale = if self.layers.is_empty() {
+            u64::MAX
+        } else {
+            let changed = before.marks_not_in(now).chain(now.marks_not_in(&before));
+            changed.fold(0, |blocks, mark| blocks | id.blocks_under(mark.bounds))
+        };
+        for old in std::mem::replace(&mut self.layers, layers_of(id, now)) {
+            match self.layers.iter_mut().find(|new| (new.low, new.high, new.slot) == (old.low, old.high, None)) {
                 Some(new) => (new.slot, new.stale) = (old.slot, old.stale | stale),
-                None => self.free_slots.extend(old.slot),
+                None => freed.extend(old.slot),
             }
         }
-        &tile.layers
+        freed
+    }
+}
+
+impl Tiles {
+    /// Gives each tile its share of the sources that come with it. While those stay the same, this costs nothing.
+    pub fn pick(&mut self, wanted: &[(TileId, Arc<Sources>)]) {
+        let mut stale = Vec::new();
+        for (id, around) in wanted {
+            let tile = self.known.entry(*id).or_default();
+            tile.used = self.frame;
+            stale.extend((tile.picked_from != around.key).then(|| (*id, std::mem::take(tile), around)));
+        }
+        let least = shared_from(stale.iter().map(|(.., around)| &***around));
+        stale.par_iter_mut().with_min_len(least).for_each(|(id, tile, around)| tile.pick(*id, around));
+        self.known.extend(stale.into_iter().map(|(id, tile, _)| (id, tile)));
+    }
+
+    /// Brings the layers of picked tiles up to date.
+    pub fn layer(&mut self, wanted: impl Iterator<Item = TileId>) {
+        let mut stale = Vec::new();
+        for id in wanted {
+            let tile = self.known.entry(id).or_default();
+            stale.extend((tile.layered_for.key != tile.sources.key).then(|| (id, std::mem::take(tile))));
+        }
+        let least = shared_from(stale.iter().map(|(_, tile)| &*tile.sources));
+        let freed: Vec<u32> =
+            stale.par_iter_mut().with_min_len(least).flat_map_iter(|(id, tile)| tile.layer(*id)).collect();
+        self.free_slots.extend(freed);
+        self.known.extend(stale);
     }
 
     /// Forgets those that were wanted longest ago, until `slots` are free and at most `kept` are left.

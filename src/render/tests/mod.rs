@@ -1,5 +1,6 @@
 //! Pictures from a real adapter. With none, these fail.
 
+mod edits;
 mod holes;
 mod lines;
 mod materials;

@@ -78,6 +78,53 @@ fn every_shader_is_valid_and_translates_to_hlsl_and_msl() {
     }
 }
 
+/// The functions that pick a part of a vector or a matrix variable by a number that is not constant, to write to it.
+fn indexed_writes(module: &Module) -> Vec<String> {
+    fn stored(block: &naga::Block) -> Vec<Handle<naga::Expression>> {
+        let within = |statement: &naga::Statement| match statement {
+            naga::Statement::Store { pointer, .. } => vec![*pointer],
+            naga::Statement::Block(inner) => stored(inner),
+            naga::Statement::If { accept, reject, .. } => [stored(accept), stored(reject)].concat(),
+            naga::Statement::Loop { body, continuing, .. } => [stored(body), stored(continuing)].concat(),
+            naga::Statement::Switch { cases, .. } => cases.iter().flat_map(|case| stored(&case.body)).collect(),
+            _ => Vec::new(),
+        };
+        block.iter().flat_map(within).collect()
+    }
+    let mut validator =
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::all());
+    let info = validator.validate(module).unwrap();
+    let plain = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+    let entries =
+        module.entry_points.iter().enumerate().map(|(index, entry)| (&entry.function, info.get_entry_point(index)));
+    let writes_by_index = |&(function, info): &(&naga::Function, &naga::valid::FunctionInfo)| {
+        let base_of = |pointer: &Handle<naga::Expression>| match function.expressions[*pointer] {
+            naga::Expression::Access { base, .. } | naga::Expression::AccessIndex { base, .. } => Some(base),
+            _ => None,
+        };
+        let is_indexed_part = |pointer: Handle<naga::Expression>| {
+            let naga::Expression::Access { base, .. } = function.expressions[pointer] else { return false };
+            let whole = info[base].ty.inner_with(&module.types).pointer_base_type().unwrap();
+            matches!(whole.inner_with(&module.types), TypeInner::Vector { .. } | TypeInner::Matrix { .. })
+        };
+        stored(&function.body)
+            .into_iter()
+            .flat_map(|pointer| std::iter::successors(Some(pointer), base_of))
+            .any(is_indexed_part)
+    };
+    plain.chain(entries).filter(writes_by_index).filter_map(|(function, _)| function.name.clone()).collect()
+}
+
+/// DirectX's older compiler may refuse those, and the Windows program has no other.
+#[test]
+fn no_shader_writes_a_component_by_index() {
+    let source = "fn put(at: i32) -> vec2f { var pair = vec2f(); if at > 0 { pair[at] += 1.0; } return pair; }";
+    assert_eq!(indexed_writes(&naga::front::wgsl::parse_str(source).unwrap()), ["put"]);
+    for shader in shaders::ALL.iter().copied().chain([&LIVE]) {
+        assert_eq!(indexed_writes(&parsed(shader)), [""; 0], "{}", shader.name);
+    }
+}
+
 /// Compares the struct that a buffer holds, if it holds one, and those inside it. Gives their names.
 fn compare(module: &Module, held: Handle<Type>) -> Vec<&'static str> {
     let Type { name, inner } = &module.types[held];

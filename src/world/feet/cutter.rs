@@ -11,6 +11,9 @@ use crate::geometry::{Bounds, MeshData, Outline, Prism, Revision, Ring, flatten,
 use crate::import::{self, Drawing, Heightmap, ImportError, Library, Material, Model, refuse};
 use crate::scene::{Prefab, PrefabShape, limits, path};
 
+/// How far each level of detail may stray, as a share of the outline's length. Matches `crowds.wgsl`.
+const COARSER: [f64; 3] = [1.0 / 400.0, 1.0 / 120.0, 1.0 / 40.0];
+
 pub struct Cutter {
     pub revision: Revision,
     pub name: String,
@@ -20,6 +23,7 @@ pub struct Cutter {
     field: OnceLock<Option<Arc<Field>>>,
     soles: OnceLock<Vec<DVec2>>,
     grid: OnceLock<OutlineGrid>,
+    coarser_grids: OnceLock<[OutlineGrid; 3]>,
 }
 
 pub enum Form {
@@ -91,6 +95,17 @@ impl Cutter {
         self.grid.get_or_init(|| OutlineGrid::new(&self.opening()))
     }
 
+    /// On the cells of [`Self::grid`], with ever fewer edges.
+    pub fn coarser_grids(&self) -> &[OutlineGrid; 3] {
+        self.coarser_grids.get_or_init(|| {
+            let (whole, (min, max)) = (self.opening(), self.opening().extent());
+            COARSER.map(|share| {
+                let coarser = whole.simplified(share * (max - min).max_element());
+                self.grid().for_other(if coarser.area() > 0.0 { &coarser } else { &whole })
+            })
+        })
+    }
+
     /// The opening as it is carved. Every print repeats its points, so curves keep only those that show.
     pub fn carved_opening(&self) -> Outline {
         match self.prefab.shape {
@@ -129,7 +144,7 @@ impl Cutter {
         let span = (max - min).max_element();
         let points = |outline: &Outline| outline.rings().map(Vec::len).sum::<usize>();
         let mut levels = vec![(0.0, outline.clone())];
-        for error in [span / 400.0, span / 120.0, span / 40.0] {
+        for error in COARSER.map(|share| share * span) {
             let coarser = outline.simplified(error);
             if (3..points(&levels[levels.len() - 1].1) * 3 / 4).contains(&points(&coarser)) {
                 levels.push((error, coarser));
@@ -259,6 +274,7 @@ impl Cutter {
             field: OnceLock::new(),
             soles: OnceLock::new(),
             grid: OnceLock::new(),
+            coarser_grids: OnceLock::new(),
         })
     }
 }

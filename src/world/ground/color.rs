@@ -1,6 +1,6 @@
 //! The colour that a piece has at a place.
 
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::objects::Piece;
 use crate::geometry::Bounds;
@@ -42,11 +42,10 @@ impl Piece {
         if self.is_plain() {
             return Vec3::ONE;
         }
-        let colors = &self.solid.mesh.colors;
-        let color: Vec4 = self
-            .weighed(triangle, weights)
-            .map(|(corner, weight)| colors.get(corner).unwrap_or(&Vec4::ONE) * weight)
-            .sum();
+        let mesh = &self.solid.mesh;
+        let part = |(corner, weight): (usize, f32)| mesh.colors.get(corner).unwrap_or(&Vec4::ONE) * weight;
+        let color =
+            if mesh.heightfield().is_some() { Vec4::ONE } else { self.weighed(triangle, weights).map(part).sum() };
         let map = self.material.color_map.as_ref();
         color.truncate() * map.and_then(|map| texel(map, self.uv_in(triangle, weights))).unwrap_or(Vec3::ONE)
     }
@@ -67,6 +66,10 @@ impl Piece {
     }
 
     fn uv_in(&self, triangle: u32, weights: Vec3) -> Vec2 {
+        if let Some(field) = self.solid.mesh.heightfield() {
+            let [a, b, c] = field.corners(triangle).map(|corner| corner.xz().as_vec2());
+            return (a * weights.x + b * weights.y + c * weights.z) / field.size.xz() + 0.5;
+        }
         let uvs = &self.solid.mesh.uvs;
         self.weighed(triangle, weights).filter_map(|(corner, weight)| Some(uvs.get(corner)? * weight)).sum()
     }

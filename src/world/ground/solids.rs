@@ -141,11 +141,9 @@ impl Solids {
         let (around, mut below) = (Bounds::around(origins.iter().copied()), Vec::new());
         let column = Bounds { min: around.min - DVec3::Y * reach, ..around };
         self.visit(|bounds| bounds.intersects(column), |index, _| below.push(&self.list[index]));
-        for solid in below.iter() {
-            solid.expect_drops(origins);
-        }
         match below[..] {
-            [only] => origins.iter().map(|&origin| only.cast_down(origin, reach)).collect(),
+            [] => vec![None; origins.len()],
+            [only] => only.cast_all_down(origins, reach),
             _ => origins.iter().map(|&origin| self.cast_down(origin, reach)).collect(),
         }
     }

@@ -37,6 +37,7 @@ impl Pacing {
         if legs.iter().all(|leg| leg.pace == 1.0) { Self::default() } else { Self(legs) }
     }
 
+    #[inline]
     fn leg(&self, is_before: impl Fn(&Leg) -> bool) -> Option<Leg> {
         match self.0.partition_point(is_before) {
             0 => self.0.first().map(|first| Leg { change: 0.0, ..*first }),
@@ -49,6 +50,7 @@ impl Pacing {
             .map_or(distance, |leg| leg.effort + leg.effort_to(distance - leg.distance))
     }
 
+    #[inline]
     pub fn distance(&self, effort: f64) -> f64 {
         self.leg(|leg| leg.effort <= effort).map_or(effort, |leg| {
             let spent = effort - leg.effort;
@@ -56,6 +58,7 @@ impl Pacing {
         })
     }
 
+    #[inline]
     pub fn pace(&self, distance: f64) -> f64 {
         self.leg(|leg| leg.distance <= distance).map_or(1.0, |leg| leg.pace + leg.change * (distance - leg.distance))
     }

@@ -107,22 +107,19 @@ impl Placer<'_> {
         let steps = batch * Batch::SAMPLES..stride.count.min((batch + 1) * Batch::SAMPLES);
         let feet = self.feet();
         let (mut prints, mut misses) = (Vec::with_capacity(steps.len() * feet.len()), Vec::new());
-        let mut segment = curve.segment_at(self.stretch.distance(steps.start));
+        let distances = Vec::from_iter(steps.clone().map(|step| self.stretch.distance(step)));
         let least_upright = trail.max_slope.to_radians().cos() - 1e-7;
         let mut borrows_heading = false;
         // Each stage has its own loop, so that the processor can work on several prints at once.
         let mut aims = Vec::with_capacity(prints.capacity());
-        for step in steps {
-            let distance = self.stretch.distance(step);
-            let (sample, heading) = curve.sample(distance, &mut segment);
+        for ((step, &distance), (sample, heading)) in steps.zip(&distances).zip(curve.samples(&distances)) {
             borrows_heading |= heading.is_none();
             let heading = heading.or_else(|| curve.nearest_heading(distance)).unwrap_or(DVec2::NEG_Y);
             let sides: &[bool] = if self.is_stop(step as u32) { &[false, true] } else { &[false] };
             for &beside in sides {
-                aims.extend(
-                    feet.iter()
-                        .map(|&hind| self.aim(Footfall { step: step as u32, hind, beside }, distance, sample, heading)),
-                );
+                for &hind in feet {
+                    aims.push(self.aim(Footfall { step: step as u32, hind, beside }, distance, sample, heading));
+                }
             }
         }
         let origins: Vec<_> = aims.iter().map(|aim| aim.point + DVec3::Y * trail.above).collect();
@@ -192,6 +189,7 @@ impl Placer<'_> {
         Some(if print.slope == Vec2::ZERO { mark } else { mark.on_slope(imprint, print.slope) })
     }
 
+    #[inline(always)]
     fn is_stop(&self, step: u32) -> bool {
         let [at_start, at_end] = self.stretch.stops;
         self.inputs.trail.gait != Gait::Single
@@ -205,6 +203,7 @@ impl Placer<'_> {
     }
 
     /// Five numbers from -1 to 1.
+    #[inline(always)]
     fn chance(&self, foot: Footfall) -> [f64; 5] {
         let Jitter { position, angle, scale, depth, .. } = self.inputs.trail.jitter;
         if [position, angle, scale, depth] == [0.0; 4] {
@@ -214,11 +213,13 @@ impl Placer<'_> {
         std::array::from_fn(|i| (mix(key.wrapping_add(i as u64)) >> 11) as f64 / (1_u64 << 52) as f64 - 1.0)
     }
 
+    #[inline(always)]
     fn tweak(&self, foot: Footfall) -> Tweak {
         self.tweaks.get(&(self.number, foot)).copied().unwrap_or(Tweak::new(foot.step))
     }
 
     /// With how far to the right it lies, from -1 to 1.
+    #[inline(always)]
     fn side(&self, foot: Footfall) -> (Side, f64) {
         match self.inputs.trail.gait {
             Gait::Single => (Side::Center, 0.0),
@@ -227,10 +228,12 @@ impl Placer<'_> {
         }
     }
 
+    #[inline(always)]
     fn limp(&self, foot: Footfall) -> f64 {
         if self.side(foot).0 == Side::Right && !self.is_stop(foot.step) { self.inputs.trail.limp } else { 0.0 }
     }
 
+    #[inline(always)]
     fn aim(&self, foot: Footfall, distance: f64, sample: DVec3, heading: DVec2) -> Aim {
         let Trail { jitter, stance, hind_gap, print_scale, .. } = &self.inputs.trail;
         let mut aside = stance / 2.0;

@@ -81,6 +81,7 @@ impl Print {
         DAffine3 { translation: self.position, ..self.instance().world_from_prefab() }
     }
 
+    #[inline]
     pub fn instance(&self) -> Instance {
         let right = self.forward.cross(self.normal) * if self.side == Side::Left { -1.0 } else { 1.0 };
         let (cell, position) = cell::split(self.position);

@@ -21,6 +21,7 @@ pub struct Stretch {
 
 impl Stretch {
     /// Of a sample, from the start of the stretch.
+    #[inline]
     pub fn distance(&self, step: usize) -> f64 {
         self.pacing.distance(self.stride.effort(step))
     }

@@ -34,7 +34,7 @@ impl Axle {
 pub fn front_axle(curve: &Curve, is_closed: bool) -> Vec<Axle> {
     let length = curve.length();
     let at = |distance: f64| {
-        let (point, heading) = curve.sample(distance, &mut curve.segment_at(distance));
+        let (point, heading) = curve.sample(distance);
         let heading = heading.or_else(|| curve.nearest_heading(distance)).unwrap_or(DVec2::NEG_Y);
         Axle { point, heading, share: distance / length }
     };

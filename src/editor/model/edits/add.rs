@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use crate::editor::model::document::starter_ground;
+use crate::editor::model::document::plain_ground;
 use crate::editor::model::media;
 use crate::editor::model::workspace::Workspace;
 use crate::geometry::cast::Hit;
@@ -51,7 +51,7 @@ pub fn add_primitive(workspace: &mut Workspace, primitive: Primitive, on: DVec3)
         Primitive::Sphere => {
             Node::with("sphere", object(Shape::Sphere { radius: 0.5 }, 0xc8564a)).at(on + DVec3::Y * 0.5)
         }
-        Primitive::Ground => starter_ground().at(on),
+        Primitive::Ground => plain_ground().at(on),
         Primitive::Group => Node::with("group", Kind::Group).at(on),
     };
     add(workspace, node);

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::add::add;
 use crate::editor::model::path::{ActivePath, Hold};
 use crate::editor::model::workspace::{NoticeLevel, Workspace};
-use crate::scene::{Anchor, HandleMode, Kind, path};
+use crate::scene::{Anchor, HandleMode, Kind, RailKey, path};
 
 /// `change` gives the anchors to select afterwards.
 fn edit_path(
@@ -69,6 +69,12 @@ pub fn reverse_path(workspace: &mut Workspace) {
     let had_tweaks = workspace.active_path().and_then(|path| path.trail).is_some_and(|trail| !trail.tweaks.is_empty());
     edit_path(workspace, "Reverse path", |path, _| {
         path::reverse(&mut path.anchors, path.closed);
+        let end = path.keys.last().map_or(0.0, |last| last.time);
+        let backwards = |key: &RailKey| {
+            let [time, along] = [end - key.time, 1.0 - key.along].map(|value| (value * 1e6).round() / 1e6);
+            RailKey { time, along, ..*key }
+        };
+        path.keys = path.keys.iter().rev().map(backwards).collect();
         if let Some(trail) = &mut path.trail {
             trail.tweaks.clear();
         }

@@ -1,8 +1,9 @@
-//! Setting a portal on a wall that is not flat.
+//! Setting a portal in a doorway, on the ground, or on a wall that may not be flat.
 
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
 use super::add::{add, face};
+use crate::editor::model::doorway::{Doorway, is_wall};
 use crate::editor::model::workspace::Workspace;
 use crate::geometry::cast::Hit;
 use crate::scene::path::tidy;
@@ -14,10 +15,6 @@ const DOOR: DVec2 = DVec2::new(1.2, 2.2);
 /// What stands further out than this is not part of the wall.
 const ROUGHEST: f64 = 0.25;
 const GAP: f64 = 0.002;
-
-fn is_wall(normal: DVec3) -> bool {
-    normal.y.abs() < 0.7
-}
 
 /// Where rays along a frame's -Z, over a rectangle around its origin, meet objects within [`ROUGHEST`] of its plane.
 fn probe(room: &Room, frame: DAffine3, size: DVec2) -> Vec<Hit> {
@@ -58,25 +55,39 @@ fn clearance(room: &Room, frame: DAffine3, size: DVec2) -> Option<f64> {
     hits.map(|hit| ROUGHEST - hit.along + GAP).reduce(f64::max)
 }
 
-/// Flat on a wall, or standing on the ground and facing the viewer.
-pub fn add_portal(workspace: &mut Workspace, hit: &Hit, towards_viewer: DVec3) {
-    let room = &workspace.world.rooms[workspace.room()];
-    let wall = Some(main_normal(room, hit, towards_viewer)).filter(|&normal| is_wall(normal));
-    let front = wall.unwrap_or(towards_viewer.with_y(0.0).normalize_or(DVec3::Z));
-    let occluders =
-        workspace.scene().known_layers().into_iter().filter(|&layer| layer == "walls").map(str::to_owned).collect();
-    let portal = Portal { occluders, background: Some(Color::hex(NEW_BACKGROUND)), ..Portal::new(DOOR) };
-    let mut node = Node::with("portal", Kind::Portal(portal)).at(hit.point);
-    face(&mut node, -front, DVec3::Y);
-    if wall.is_none() {
-        return add(workspace, node.at(hit.point + DVec3::Y * DOOR.y / 2.0));
-    }
-    let before = hit.point + front * (ROUGHEST + 0.05);
+/// Flat on a wall, or standing on the ground and facing the viewer. `grid` is in metres and in degrees.
+pub fn opening_on(room: &Room, hit: &Hit, towards_viewer: DVec3, grid: Option<(f64, f64)>) -> Doorway {
+    let on_grid = grid.map_or(hit.point, |(metres, _)| (hit.point / metres).round() * metres);
+    let Some(front) = Some(main_normal(room, hit, towards_viewer)).filter(|&normal| is_wall(normal)) else {
+        let (turn, step) = (towards_viewer.x.atan2(towards_viewer.z), grid.map(|(_, degrees)| degrees.to_radians()));
+        let turn = step.map_or(turn, |step| (turn / step).round() * step);
+        let (foot, rise) = (on_grid.with_y(hit.point.y), 2.0 * on_grid.xz().distance(hit.point.xz()));
+        let foot = room.solids.cast_down(foot + DVec3::Y * rise, 2.0 * rise).map_or(foot, |floor| floor.point);
+        return Doorway {
+            centre: foot + DVec3::Y * DOOR.y / 2.0,
+            front: DVec3::new(turn.sin(), 0.0, turn.cos()),
+            size: DOOR,
+        };
+    };
+    let mut centre = hit.point + (on_grid - hit.point).reject_from_normalized(front);
+    let up = DVec3::Y.reject_from(front).normalize();
+    let before = centre.with_y(hit.point.y) + front * (ROUGHEST + 0.05);
     let floors = [room.ground.cast_down(before, DOOR.y), room.solids.cast_down(before, DOOR.y)];
     if let Some(floor) = floors.into_iter().flatten().next() {
-        node.position -= DVec3::Y.reject_from(front).normalize() * (hit.point.y - floor.point.y - DOOR.y / 2.0);
+        centre -= up * (centre.y - floor.point.y - DOOR.y / 2.0);
     }
-    node.position += front * clearance(room, node.parent_from_node(), DOOR).unwrap_or(GAP).max(GAP);
+    let forward = clearance(room, DAffine3::from_cols(up.cross(front), up, front, centre), DOOR);
+    Doorway { centre: centre + front * forward.unwrap_or(GAP).max(GAP), front, size: DOOR }
+}
+
+pub fn add_portal(workspace: &mut Workspace, &Doorway { centre, front, size }: &Doorway) {
+    let occluders =
+        workspace.scene().known_layers().into_iter().filter(|&layer| layer == "walls").map(str::to_owned).collect();
+    let to_millimetres = |metres: f64| (metres * 1e3).round() / 1e3 + 0.0;
+    let plain = Portal::new(size.map(to_millimetres));
+    let portal = Portal { occluders, background: Some(Color::hex(NEW_BACKGROUND)), ..plain };
+    let mut node = Node::with("portal", Kind::Portal(portal)).at(centre.map(to_millimetres));
+    face(&mut node, -front, DVec3::Y);
     add(workspace, node);
 }
 
