@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, IVec2, UVec2, Vec2};
+use glam::{DVec2, IVec2, UVec2};
 
 use super::Outline;
 
@@ -17,6 +17,8 @@ pub struct OutlineGrid {
     /// Row by row.
     pub cells: Vec<Cell>,
     pub edges: Vec<Edge>,
+    /// For each cell, how many cells away the outline or its inside is.
+    gaps: Vec<u8>,
 }
 
 #[derive(Clone, Default)]
@@ -88,7 +90,7 @@ impl OutlineGrid {
                 lists[(place.y * size.x + place.x) as usize].push(*edge);
             }
         }
-        let mut grid = Self { origin, cell, size, cells: Vec::new(), edges: Vec::new() };
+        let mut grid = Self { origin, cell, size, cells: Vec::new(), edges: Vec::new(), gaps: Vec::new() };
         for (row, lists) in (0..).zip(lists.chunks(size.x as usize)) {
             let crossings = Vec::from_iter(all.iter().filter_map(|edge| edge.crossing(f64::from(row) + 0.5)));
             for (column, list) in (0..).zip(lists) {
@@ -118,6 +120,7 @@ impl OutlineGrid {
         }
         for (cell, distance) in self.cells.iter_mut().zip(distances) {
             cell.clearance = distance.saturating_sub(1);
+            self.gaps.push(if cell.is_inside { 0 } else { distance.min(u8::MAX.into()) as u8 });
         }
     }
 
@@ -126,13 +129,12 @@ impl OutlineGrid {
         (cell, &self.edges[cell.edges.start as usize..cell.edges.end as usize])
     }
 
-    /// False only if all within `reach` of a place, along both axes, is outside. Both are in cells.
+    /// False only if all within `reach` cells of that cell, along both axes, is outside. It may lie beyond the grid.
     #[inline]
-    pub fn may_reach(&self, place: Vec2, reach: f32) -> bool {
-        let within = place.as_uvec2().min(self.size - 1);
-        let cell = &self.cells[(within.y * self.size.x + within.x) as usize];
-        let beyond = (place - (within.as_vec2() + 0.5)).abs().max_element() - 0.5;
-        cell.is_inside | !cell.edges.is_empty() | ((cell.clearance as f32).max(beyond) < reach)
+    pub fn may_reach(&self, place: IVec2, reach: i32) -> bool {
+        let within = place.max(IVec2::ZERO).min(self.size.as_ivec2() - 1);
+        let gap = self.gaps[(within.y * self.size.x as i32 + within.x) as usize];
+        i32::from(gap).max((place - within).abs().max_element()) <= reach
     }
 
     /// Whether a box in the outline's own frame is all inside it or all outside. `None` if an edge meets it.

@@ -99,8 +99,8 @@ impl<'a> CureFinder<'a> {
         Self { meter, world, library, rig, scene, trials: Vec::new(), jumps: Vec::new() }
     }
 
-    /// The best of each kind of cure that can apply, the best first. None stops the portal hiding altogether, or
-    /// makes its worst pop worse.
+    /// The best of each kind of cure that can apply, the best first. Each lessens this pop or the portal's worst,
+    /// and none makes that worse or stops the portal hiding altogether.
     pub fn cures(&mut self, pop: &Pop, progress: &Progress) -> Result<Vec<Cure>, Error> {
         self.world.update(&self.scene, self.library);
         let (kinds, mut cures) = (candidates(&self.world, self.rig, pop), Vec::new());
@@ -124,7 +124,9 @@ impl<'a> CureFinder<'a> {
                 self.world.update(&scene, self.library);
                 let trial = self.trial(pop, progress)?;
                 let percent = trial.pops.iter().filter(|pop| is_this(pop.0)).map(|pop| pop.1).fold(0.0, f64::max);
-                if trial.hiding > 0.0 && worst(&trial) <= worst(&before) && remedy.applied_to(&settings) != settings {
+                let helps =
+                    worst(&trial) < worst(&before) || (worst(&trial) == worst(&before) && percent < pop.percent);
+                if helps && trial.hiding > 0.0 && remedy.applied_to(&settings) != settings {
                     tried.push(Cure {
                         remedy: remedy.clone(),
                         percent,

@@ -1,9 +1,9 @@
 //! The part of a picture that an edit of prints can have changed.
 
-use glam::UVec2;
+use glam::{DVec3, UVec2, Vec3Swizzles};
 
 use super::frame::{HoleMode, Overlay, Pass, Rect, Shot, View};
-use crate::geometry::Revision;
+use crate::geometry::{Bounds, Revision};
 use crate::world::{Viewpoint, World};
 
 /// In metres: how far beyond a print its shadow and its tile's blur may fall, and how far the passes look around them.
@@ -35,6 +35,12 @@ pub struct Region {
     pub read: Rect,
 }
 
+/// The ground beside a box may rise or fall by as much as that within it does.
+fn widened(bounds: Bounds, metres: f64) -> Bounds {
+    let more = DVec3::new(metres, metres * (bounds.size().y / bounds.size().xz().min_element()).min(1.0), metres);
+    Bounds { min: bounds.min - more, max: bounds.max + more }
+}
+
 impl Region {
     pub fn whole(size: UVec2) -> Self {
         let all = Rect { min: UVec2::ZERO, max: size };
@@ -58,7 +64,7 @@ impl Drawn {
         let around = |metres: f64, pixels: f64| {
             let places = views.iter().flat_map(|view| {
                 let here = reach.iter().filter(|(room, _)| Some(*room) == view.room);
-                here.filter_map(move |(_, bounds)| view.rect_of(bounds.grown(metres), 0.0))
+                here.filter_map(move |(_, bounds)| view.rect_of(widened(*bounds, metres), 0.0))
             });
             let Rect { min, max } = places.reduce(Rect::union).unwrap_or_default();
             let more = UVec2::splat(pixels.ceil() as u32);

@@ -255,6 +255,7 @@ impl Renderer {
         self.surfaces.draw(target.pass(), &ground, paint(shot, view));
         drop(target);
         gpu.queue.submit([encoder.finish()]);
+        self.timer.resume();
         (shadows, shadow_maps)
     }
 

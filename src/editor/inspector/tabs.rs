@@ -32,8 +32,10 @@ fn show_details(ui: &mut Ui, page: &mut Page) -> Option<(String, Scene)> {
     if kind == (false, true) && count < 2 {
         return None;
     }
-    let panel =
-        egui::Panel::bottom(format!("details {kind:?}")).frame(egui::Frame::NONE.inner_margin(egui::vec2(0.0, 6.0)));
+    let (fill, margin) =
+        (ui.visuals().extreme_bg_color.lerp_to_gamma(ui.visuals().panel_fill, 0.5), egui::vec2(0.0, 6.0));
+    let frame = egui::Frame::NONE.fill(fill).inner_margin(margin);
+    let panel = egui::Panel::bottom(format!("details {kind:?}")).frame(frame);
     let shown = panel.resizable(false).show(ui, |ui| {
         let mut form = Form::new(ui);
         let scene = match selection.print {

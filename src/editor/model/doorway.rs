@@ -172,7 +172,7 @@ impl Walls<'_> {
             let from = world_from_mouth.transform_point3(DVec3::new(0.0, start, -INSET));
             let closed = self.room.solids.cast(from, DVec3::Y * way, TALLEST, self.counts).map(|(_, hit)| hit.along);
             let (mut within, mut beyond) = (0.0, closed.unwrap_or(TALLEST));
-            while beyond - within > 2e-4 {
+            while beyond - within > 1e-6 {
                 let middle = f64::midpoint(within, beyond);
                 *(if is_gap(middle) { &mut within } else { &mut beyond }) = middle;
             }

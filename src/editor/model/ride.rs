@@ -46,8 +46,11 @@ pub fn camera_for(glances: &[Glance], fov: f64) -> Option<Node> {
         pitch: rounded(glance.pitch, 2),
     };
     let mut all = Vec::from_iter(glances.iter().zip(distances).map(key));
+    // It rests until a round time.
+    let end = ((last.time - first.time) * 10.0).ceil().max(1.0) / 10.0;
+    all.push(RailKey { time: end, ..*all.last()? });
     all.dedup_by_key(|key| key.time);
-    let duration = rounded(last.time - first.time, 4).clamp(0.1, *fields::DURATION.valid.end());
+    let duration = end.min(*fields::DURATION.valid.end());
     let (keys, snapshot_times) = (thinned(&all, curve.length()), vec![0.0, duration / 2.0, duration]);
     let camera = Camera { fov, duration, rail, keys, snapshot_times, ..Camera::new() };
     Some(Node::with("walk", Kind::Camera(camera)).at(origin))

@@ -2,7 +2,6 @@
 
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
-use egui_kittest::kittest::Queryable;
 
 use super::Session;
 use crate::editor::actions::Action;
@@ -34,7 +33,8 @@ fn pace_and_stop_are_set_in_the_viewport() {
     let mut session = Session::with_nodes("");
     session.draw_trail(&LINE);
     session.click(LINE[1]);
-    let (knob, prints) = (session.on_screen(LINE[1]) + vec2(0.0, 116.0), session.workspace().world.print_count());
+    let (knob, prints) =
+        (session.widget("Viewport").rect().center_bottom() - vec2(0.0, 24.0), session.workspace().world.print_count());
     session.drag_between(knob, knob - vec2(30.0, 0.0), Modifiers::NONE);
     assert!(session.trail().anchors[1].pace == 0.5 && session.workspace().world.print_count() > prints + 2);
     session.click_at(knob - vec2(104.0, 0.0), Modifiers::NONE);

@@ -79,7 +79,7 @@ impl Tools {
 
     pub fn hint(&self, workspace: &Workspace) -> String {
         if self.is_busy() && self.picking_for.is_none() {
-            "Esc: cancel. Ctrl: snap. Shift: move an anchor or a handle vertically.".to_owned()
+            "Esc: cancel. Ctrl: snap. Shift: an anchor moves vertically, and a face passes its neighbours.".to_owned()
         } else {
             self.state.hint(workspace)
         }

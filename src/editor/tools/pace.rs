@@ -1,4 +1,4 @@
-//! The small control under a trail's selected anchor: a slider for its pace, and a button that makes it a stop.
+//! The small control for a trail's selected anchor, at the foot of the view: a slider for its pace, and a button that makes it a stop.
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Vec2, vec2};
 
@@ -8,8 +8,8 @@ use crate::editor::theme::{ACCENT, SHADE};
 use crate::editor::viewport::{Marks, Projection};
 use crate::scene::{Anchor, fields};
 
-/// In points: from the anchor past its gizmo to a pace of 1, along the slider to twice that pace, and on to the button.
-const AWAY: f32 = POINTS_LONG as f32 + 36.0;
+/// In points: from the view's edge to a pace of 1, along the slider to twice that pace, and on to the button.
+const INSET: f32 = 24.0;
 const DOUBLING: f32 = 30.0;
 const BUTTON: Vec2 = vec2(-104.0, 0.0);
 
@@ -28,10 +28,15 @@ impl PaceControl {
     pub fn of(workspace: &Workspace, projection: &Projection) -> Option<Self> {
         let index = *workspace.selection.anchors.last()?;
         let path = workspace.active_path().filter(|path| path.trail.is_some() && path.anchors.len() > index.max(1))?;
-        let (seen, room) = (projection.project(path.point(index))?, projection.rect.shrink2(vec2(130.0, 16.0)));
-        let y = if seen.y + AWAY < room.bottom() { seen.y + AWAY } else { seen.y - AWAY };
-        let centre = Pos2::new(seen.x.min(room.right()).max(room.left()), y);
-        projection.rect.contains(seen).then_some(Self { anchor: path.anchors[index], centre })
+        let [foot, head] =
+            [projection.rect.center_bottom() - Vec2::Y * INSET, projection.rect.center_top() + Vec2::Y * INSET];
+        let control = Self { anchor: path.anchors[index], centre: foot };
+        let is_in_the_way = |seen: Pos2| control.whole().distance_to_pos(seen) < POINTS_LONG as f32 + INSET;
+        Some(if projection.project(path.point(index)).is_some_and(is_in_the_way) {
+            Self { centre: head, ..control }
+        } else {
+            control
+        })
     }
 
     fn place_of(&self, pace: f64) -> Pos2 {

@@ -1,5 +1,7 @@
 //! A world as glTF nodes. What glTF has no words for goes in `extras.stencilfoot`.
 
+use std::collections::HashMap;
+
 use glam::DAffine3;
 use serde_json::json;
 
@@ -30,7 +32,8 @@ const MANY_TRIANGLES: usize = 1_000_000;
 
 struct Builder<'a> {
     world: &'a World,
-    holes: &'a [Hole<'a>],
+    /// Of the nodes that have a style.
+    styled_holes: HashMap<NodeId, Vec<&'a Hole<'a>>>,
     file: GltfFile,
     objects: Objects<'a>,
     prints: Prints<'a>,
@@ -53,9 +56,13 @@ pub fn write(
     // Viewers start with a file's first camera, and that should be the scene's, not a model's.
     let lenses: Vec<usize> = world.cameras().filter_map(|id| lens(&mut file, world, id)).collect();
     let bodies = (file.flavor == Flavor::Godot).then(|| Bodies::new(world));
+    let mut styled_holes = HashMap::<_, Vec<_>>::new();
+    for hole in holes.iter().filter(|hole| world.nodes[hole.node].style.is_some()) {
+        styled_holes.entry(hole.node).or_default().push(hole);
+    }
     let mut builder = Builder {
         world,
-        holes: &holes,
+        styled_holes,
         file,
         bodies,
         objects: Objects::new(world, &carvings),
@@ -166,7 +173,12 @@ impl Builder<'_> {
             Kind::Group | Kind::Track(_) | Kind::Camera(_) => self.file.push(NODES, item),
         };
         if is_for_godot && node.kind.cuts_ground() {
-            children.extend(silhouette(&mut self.file, world, self.holes, id));
+            children.extend(silhouette(
+                &mut self.file,
+                world,
+                self.styled_holes.get(&id).map_or(&[], Vec::as_slice),
+                id,
+            ));
         }
         let is_portal = matches!(node.kind, Kind::Portal(_));
         children.extend(self.decals(id, place, is_portal && !is_for_godot));

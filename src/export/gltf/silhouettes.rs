@@ -33,19 +33,19 @@ fn piece_of_groove(mark: &Mark, half_width: f32) -> MeshData {
     }
 }
 
-/// A child for the node, if it has a style and any marks.
-pub fn silhouette(file: &mut GltfFile, world: &World, holes: &[Hole], id: NodeId) -> Option<usize> {
+/// A child for the node, if it has a style and any marks. `holes` are its own.
+pub fn silhouette(file: &mut GltfFile, world: &World, holes: &[&Hole], id: NodeId) -> Option<usize> {
     world.nodes[id].style?;
     let (node_from_world, mut mesh) = (world.nodes[id].world_from_node.inverse(), MeshData::default());
     let mut caps = HashMap::new();
-    for Hole { cutter, world_from_prefab, .. } in holes.iter().filter(|hole| hole.node == id) {
+    for Hole { cutter, world_from_prefab, .. } in holes {
         let cap = caps
             .entry(cutter.revision)
             .or_insert_with(|| Prism::new(&cutter.opening().simplified(STRAY * cutter.width())).top);
         // A prism is a metre high.
         mesh.append(cap, &(node_from_world * *world_from_prefab * DAffine3::from_translation(DVec3::NEG_Y)));
     }
-    for (_, marks) in world.marks().filter(|(node, marks)| *node == id && marks.imprint.recipe.kind >= GROOVE) {
+    for marks in world.marks_of(id).filter(|marks| marks.imprint.recipe.kind >= GROOVE) {
         for mark in &marks.list {
             let piece = piece_of_groove(mark, marks.imprint.recipe.half.x);
             mesh.append(&piece, &(node_from_world * DAffine3::from_translation(mark.origin)));

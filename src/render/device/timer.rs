@@ -8,6 +8,8 @@ const MOST_PASSES: u32 = 1024;
 pub struct Timer {
     queries: Option<wgpu::QuerySet>,
     names: Vec<&'static str>,
+    /// The pass before which the GPU may have stood idle.
+    resumed_at: usize,
 }
 
 impl Timer {
@@ -30,6 +32,11 @@ impl Timer {
 
     pub fn begin_frame(&mut self) {
         self.names.clear();
+    }
+
+    /// What follows is sent later than what came before.
+    pub fn resume(&mut self) {
+        self.resumed_at = self.names.len();
     }
 
     fn claim(&mut self, name: &'static str) -> Option<(&wgpu::QuerySet, u32)> {
@@ -71,10 +78,11 @@ impl Timer {
             encoder.copy_buffer_to_buffer(&resolved, 0, buffer, 0, size);
         })?;
         let (mut times, mut previous_end) = (Vec::<(&str, f64)>::new(), None);
-        for (&name, ticks) in self.names.iter().zip(bytes.chunks(16)) {
+        for (index, (&name, ticks)) in self.names.iter().zip(bytes.chunks(16)).enumerate() {
             let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(ticks);
             // Counting from the end of the pass before takes in the copies and barriers between the two.
-            let ticks = end.saturating_sub(previous_end.replace(end).unwrap_or(start));
+            let before = previous_end.replace(end).unwrap_or(start);
+            let ticks = end.saturating_sub(if index == self.resumed_at { start.max(before) } else { before });
             let milliseconds = ticks as f64 * f64::from(gpu.queue.get_timestamp_period()) / 1e6;
             match times.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, sum)) => *sum += milliseconds,

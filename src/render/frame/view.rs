@@ -61,6 +61,8 @@ pub struct View {
     pub view_from_world: DAffine3,
     pub clip_plane: Option<DVec4>,
     pub rect: Rect,
+    /// Whether the frame draws only a part of the picture.
+    pub is_of_part: bool,
     pub frustum: Frustum,
     pub level: u32,
     pub links: u32,
@@ -132,6 +134,7 @@ impl View {
             view_from_world,
             clip_plane,
             rect,
+            is_of_part: false,
             frustum: planes.chain(clip_plane).collect(),
             level: 0,
             links: 0,

@@ -17,7 +17,7 @@ use crate::geometry::outline_grid::OutlineGrid;
 use crate::render::device::bindings::{FLOATS, STORAGE, texture_binding, write_only};
 use crate::render::device::{Gpu, Uniforms, shader_struct, shaders};
 use crate::render::frame::targets::PRESSED_FORMATS;
-use crate::render::frame::{GBufferPass, Rect, Resolve, View, dispatch};
+use crate::render::frame::{Frustum, GBufferPass, Rect, Resolve, View, dispatch};
 use crate::world::Cutter;
 
 /// Up to this many near holes, those that stand alone are drawn as volumes. More are quicker to follow with the rest.
@@ -29,7 +29,10 @@ const FRAMES_KEPT: u64 = 4;
 /// In metres. Holes that come this close may share a wall, which rounding must not leave standing.
 const FLUSH: f64 = 1e-4;
 /// Along a side of a square of ground. Matches `crowds.wgsl`.
-const PARTS: u32 = 5;
+const PARTS: i32 = 5;
+/// The bits of a place in an outline's grid that lie after its point, and the furthest place that those before can hold.
+const FRACTION: i32 = 12;
+const MOST_CELLS: f32 = 100_000.0;
 
 shader_struct! {
     struct CrowdJob as "CrowdJob" {
@@ -109,14 +112,29 @@ fn prism(OwnedHole { instance, owner }: OwnedHole, cutter: &Cutter, first_cell: 
 /// A bit for each part of a square of ground that a prism may lie over, row by row.
 fn touched(prism: &CrowdPrism, grid: &OutlineGrid, bounds: Bounds, centre: DVec2, side: f32) -> u32 {
     let [x, y, z, origin] = [0, 1, 2, 3].map(|axis| Vec2::new(prism.rows[0][axis], prism.rows[2][axis]));
-    let part = side / PARTS as f32;
-    let first = centre.as_vec2() - (side - part) / 2.0;
-    let first = origin + x * first.x + y * bounds.centre().y as f32 + z * first.y;
+    let middle = origin + x * centre.x as f32 + y * bounds.centre().y as f32 + z * centre.y as f32;
     // The margin is for the GPU's rounding.
-    let reach = ((x.abs() + z.abs()) * 0.55 * part + y.abs() * bounds.size().y as f32 / 2.0).max_element();
-    let is_touched =
-        |bit: u32| grid.may_reach(first + (x * (bit % PARTS) as f32 + z * (bit / PARTS) as f32) * part, reach);
-    (0..PARTS * PARTS).fold(0, |bits, bit| bits | u32::from(is_touched(bit)) << bit)
+    let reach_of =
+        |side: f32| ((x.abs() + z.abs()) * 0.52 * side + y.abs() * bounds.size().y as f32 / 2.0).max_element();
+    let in_cells = |place: IVec2| place >> FRACTION;
+    // Whole numbers are several times quicker here.
+    let fixed = |place: Vec2| (place * (1 << FRACTION) as f32).as_ivec2();
+    if reach_of(side).max(middle.abs().max_element()) > MOST_CELLS {
+        return u32::MAX;
+    }
+    if !grid.may_reach(in_cells(fixed(middle)), reach_of(side) as i32 + 1) {
+        return 0;
+    }
+    let part = side / PARTS as f32;
+    let (across, down, reach) = (fixed(x * part), fixed(z * part), reach_of(part) as i32 + 1);
+    let (first, mut bits) = (fixed(middle - (x + z) * (side - part) / 2.0), 0);
+    for row in 0..PARTS {
+        for column in 0..PARTS {
+            let is_touched = grid.may_reach(in_cells(first + across * column + down * row), reach);
+            bits |= u32::from(is_touched) << (row * PARTS + column);
+        }
+    }
+    bits
 }
 
 impl Crowd {
@@ -158,13 +176,21 @@ impl Crowd {
 }
 
 impl CrowdLists {
-    fn new(gpu: &Gpu, groups: &[Group], holds: Vec<bool>, is_many: bool, origin: DVec3) -> Self {
+    fn new(
+        gpu: &Gpu,
+        groups: &[Group],
+        holds: Vec<bool>,
+        is_many: bool,
+        origin: DVec3,
+        only: Option<&Frustum>,
+    ) -> Self {
         let mut is_held = holds.iter();
         let groups = Vec::from_iter(groups.iter().map(|group| group.part(|_| is_held.next() == Some(&true))));
         let mut crowded = Vec::with_capacity(groups.iter().map(Group::count).sum());
         for (index, group) in groups.iter().enumerate() {
             let near = |hole: OwnedHole| Near { group: index, hole, bounds: hole.instance.bounds(group.cutter.bounds) };
-            crowded.extend(group.holes().map(near));
+            crowded
+                .extend(group.holes().map(near).filter(|near| only.is_none_or(|frustum| frustum.meets(near.bounds))));
         }
         let mut lone = Vec::new();
         if !is_many {
@@ -208,11 +234,17 @@ impl Crowds {
     }
 
     /// There must be some holes. `rounded_eye` is near the eye, so that single precision is best where it shows.
+    /// The lists for a part of a picture are not kept, so they have no more than it shows.
     pub fn gather(&mut self, gpu: &Gpu, groups: &[Group], view: &View, rounded_eye: DVec3) -> Arc<CrowdLists> {
         let boxes = Vec::from_iter(groups.iter().flat_map(Group::boxes));
         // An orthographic eye may be anywhere along its axis.
         let around = Bounds::from_iter(boxes.iter().copied());
         let origin = rounded_eye.max(around.min).min(around.max).round();
+        let is_many = groups.iter().map(Group::count).sum::<usize>() > FEW;
+        if view.is_of_part && is_many {
+            let holds = boxes.iter().map(|&bounds| view.frustum.meets(bounds)).collect();
+            return Arc::new(CrowdLists::new(gpu, groups, holds, is_many, origin, Some(&view.frustum)));
+        }
         let mut hasher = DefaultHasher::new();
         (origin.to_array().map(f64::to_bits), view.portal, view.level).hash(&mut hasher);
         for group in groups {
@@ -230,12 +262,11 @@ impl Crowds {
             boxes.iter().zip(&known.holds).all(|(&bounds, &is_held)| is_held || !view.frustum.meets(bounds))
         };
         let crowd_lists = known.filter(holds_all).unwrap_or_else(|| {
-            let is_many = groups.iter().map(Group::count).sum::<usize>() > FEW;
             let is_around = |bounds: &Bounds| {
                 let distance = bounds.distance_to(view.world_from_view.translation);
                 !is_many || view.frustum.meets(bounds.grown(room * view.pixel_size(distance)))
             };
-            Arc::new(CrowdLists::new(gpu, groups, boxes.iter().map(is_around).collect(), is_many, origin))
+            Arc::new(CrowdLists::new(gpu, groups, boxes.iter().map(is_around).collect(), is_many, origin, None))
         });
         self.kept_lists.insert(hasher.finish(), (crowd_lists.clone(), self.frame));
         crowd_lists

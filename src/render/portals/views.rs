@@ -57,7 +57,7 @@ fn through(view: &View, shot: &Shot, index: usize, portal: &PlacedPortal) -> Opt
         (_, Some(_)) => (portal.portal.background.or(world.scene.background), 0),
         (_, None) => (portal.portal.background.or(view.background), style_number(world, portal.node)),
     };
-    Some(View { room, level, links, background, style, portal: Some(index), ..beyond })
+    Some(View { room, level, links, background, style, portal: Some(index), is_of_part: view.is_of_part, ..beyond })
 }
 
 /// The camera's view, then the others level by level, so that the deepest are the ones left out.
@@ -66,6 +66,7 @@ pub fn plan_views(shot: &Shot, rect: Rect) -> Vec<View> {
     let mut root = View::new(shot, shot.viewpoint.world_from_view(), rect, None);
     let (background, style) = backdrop(world, shot.viewpoint.room);
     (root.background, root.style) = (background, if shot.overlay.is_walked { style } else { 0 });
+    root.is_of_part = rect.size() != shot.size;
     let mut views = vec![root];
     let mut next = 0;
     let mut pixels = 0;

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::data::{MapData, PieceData, world_from_drawn};
 use super::entry::{Entry, Uploaded};
 use super::meshes::GpuMesh;
@@ -18,6 +20,7 @@ use crate::world::{Piece, RoomId, World};
 
 /// A large mesh with more copies in view is a prop, and its chunks are not worth culling one by one.
 const FEW_COPIES: usize = 16;
+const PIECES_FOR_A_THREAD: usize = 16_384;
 
 pub struct SurfaceDraw {
     resources: u32,
@@ -187,13 +190,17 @@ impl Surfaces {
     }
 
     /// The draws for the wanted pieces that lie in the frustum. Those that are alike share one.
-    pub fn cull(&mut self, world: &World, frustum: &Frustum, wanted: impl Fn(&Entry) -> bool) -> Vec<SurfaceDraw> {
-        let seen = (0_u32..)
-            .zip(&self.entries)
-            .filter(|&(piece, entry)| wanted(entry) && entry.meets(frustum, &world.pieces[piece as usize]));
+    pub fn cull(
+        &mut self,
+        world: &World,
+        frustum: &Frustum,
+        wanted: impl Fn(&Entry) -> bool + Sync,
+    ) -> Vec<SurfaceDraw> {
+        let (pieces, entries) = (&world.pieces, self.entries.par_iter().enumerate().with_min_len(PIECES_FOR_A_THREAD));
+        let seen = entries.filter(|&(piece, entry)| wanted(entry) && entry.meets(frustum, &pieces[piece]));
         let mut by_resources = vec![Vec::new(); self.resources.len()];
-        for (piece, entry) in seen {
-            by_resources[entry.resources as usize].push(piece);
+        for (resources, piece) in seen.map(|(piece, entry)| (entry.resources, piece as u32)).collect::<Vec<_>>() {
+            by_resources[resources as usize].push(piece);
         }
         let mut draws: Vec<SurfaceDraw> = Vec::new();
         for (resources, pieces) in (0..).zip(by_resources).filter(|(_, pieces)| !pieces.is_empty()) {

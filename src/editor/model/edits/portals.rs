@@ -83,10 +83,9 @@ pub fn opening_on(room: &Room, hit: &Hit, towards_viewer: DVec3, grid: Option<(f
 pub fn add_portal(workspace: &mut Workspace, &Doorway { centre, front, size }: &Doorway) {
     let occluders =
         workspace.scene().known_layers().into_iter().filter(|&layer| layer == "walls").map(str::to_owned).collect();
-    let to_millimetres = |metres: f64| (metres * 1e3).round() / 1e3 + 0.0;
-    let plain = Portal::new(size.map(to_millimetres));
+    let plain = Portal::new(tidy(size.extend(0.0)).xy());
     let portal = Portal { occluders, background: Some(Color::hex(NEW_BACKGROUND)), ..plain };
-    let mut node = Node::with("portal", Kind::Portal(portal)).at(centre.map(to_millimetres));
+    let mut node = Node::with("portal", Kind::Portal(portal)).at(tidy(centre));
     face(&mut node, -front, DVec3::Y);
     add(workspace, node);
 }
