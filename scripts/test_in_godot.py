@@ -86,27 +86,32 @@ def test_live_pack(folder: Path) -> list[bool]:
     return [verdict(is_packed and shows, "live prints in a .pck of selected scenes")]
 
 
-def test_upgraded_game(folder: Path) -> list[bool]:
+def test_upgraded_game(folder: Path, version: int, frozen_marks: int) -> list[bool]:
     project = folder / "game"
     shutil.rmtree(project, ignore_errors=True)
-    shutil.copytree(ROOT / "tests/frozen/v2/godot", project)
+    shutil.copytree(ROOT / f"tests/frozen/v{version}/godot", project)
     shutil.copy(ROOT / "godot/tests/packed.gd", project)
     (project / "game.tscn").write_text(PACKED_GAME)
     (project / "export_presets.cfg").write_text(SELECTED_SCENES)
     (project / "project.godot").write_text(STARTS_THE_GAME)
-    results = [imports(project)]
-    for level, what in ("other", "a level of version 2 with today's add-on"), ("yard", "that level, exported again"):
+    results, report = [], f"the door is clear, beside {frozen_marks} marks"
+    steps = ("other", f"a level of version {version} with today's add-on"), ("yard", "that level, exported again")
+    for level, what in steps:
         ours("export", project / "yard.ron", "-o", project / f"levels/{level}.tscn")
-        results.append(verdict(imports(project) and godot(project, *PLAY, must_say="the door is clear"), what))
+        results.append(verdict(imports(project) and godot(project, *PLAY, must_say=report), what))
     pack = folder / "packed/game.pck"
     pack.parent.mkdir(exist_ok=True)
     results.append(godot(project, "--headless", "--export-pack", "Pack", str(pack)))
-    plays = godot(pack.parent, *PLAY, "--main-pack", str(pack), must_say="the door is clear")
+    plays = godot(pack.parent, *PLAY, "--main-pack", str(pack), must_say=report)
     return [*results, verdict(plays, "a .pck of selected scenes")]
+
+
+def test_upgraded_games(folder: Path) -> list[bool]:
+    return test_upgraded_game(folder, 2, frozen_marks=0) + test_upgraded_game(folder, 3, frozen_marks=5)
 
 
 if __name__ == "__main__":
     scratch = Path(sys.argv[1]).resolve()
-    tests = test_project, test_demo, test_live_pack, test_upgraded_game
+    tests = test_project, test_demo, test_live_pack, test_upgraded_games
     outcomes = [outcome for test in tests for outcome in test(scratch)]
     sys.exit(0 if all(outcomes) else 1)

@@ -10,5 +10,7 @@ func _ready() -> void:
 	camera.make_current()
 	for frame: int in 3:
 		await get_tree().process_frame
-	print("the door is %s" % level.get_node("door").get("state"))
+	var ground := level.get_node_or_null("Marks")
+	var marks: Array = ground.call("marks_near", Vector3(-2, 0, 1.5), 3.0) if ground else []
+	print("the door is %s, beside %d marks" % [level.get_node("door").get("state"), marks.size()])
 	get_tree().quit()

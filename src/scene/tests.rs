@@ -38,6 +38,7 @@ fn a_scene_of_a_released_version_loses_nothing_when_it_is_saved_again() {
     for (version, frozen) in [
         (1, include_str!("../../tests/frozen/v1/every-field.ron")),
         (2, include_str!("../../tests/frozen/v2/every-field.ron")),
+        (3, include_str!("../../tests/frozen/v3/every-field.ron")),
     ] {
         let saved = to_ron(&parse(frozen).unwrap()).unwrap();
         assert_eq!(saved, frozen.replace(&format!("version: {version}"), &format!("version: {VERSION}")));

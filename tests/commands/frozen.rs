@@ -60,3 +60,8 @@ fn version_one_gives_the_same_answers_and_facts() {
 fn version_two_gives_the_same_answers_and_facts() {
     assert_reads_the_same("v2");
 }
+
+#[test]
+fn version_three_gives_the_same_answers_and_facts() {
+    assert_reads_the_same("v3");
+}

@@ -15,6 +15,8 @@ const THICKEST_WALL: f64 = 2.0;
 const INSET: f64 = 0.01;
 /// What keeps this near to a jamb's corner, as a frame or a brick does, is a part of the jamb.
 const TRIM: f64 = 0.06;
+/// The sine of a look down from over the wall itself, as in a plan.
+const OVERHEAD: f64 = 0.95;
 /// These bound the work for one place of the pointer.
 const MOST_STEPS: usize = 200;
 const MOST_TRIANGLES: usize = 20_000;
@@ -145,7 +147,8 @@ impl Walls<'_> {
         // A room's own side walls end at another wall, and not in the open.
         let before = jambs_between(&cuts, face - INSET, face + NARROWEST)?;
         let is_open = before.y - before.x > (sides[1] - sides[0]).abs() - 2.0 * TRIM;
-        if !is_open || face > THICKEST_WALL.min(in_gap(sight[0]).z) {
+        let is_outside = in_gap(sight[0]).z >= face || (sight[0] - sight[1]).normalize().y > OVERHEAD;
+        if !is_open || !is_outside || face > THICKEST_WALL {
             return None;
         }
         let world_from_mouth = world_from_gap * DAffine3::from_translation(DVec3::Z * face);

@@ -161,7 +161,7 @@ impl<'a> Refiner<'a> {
     fn measures(&self, sample: Sample) -> Vec4 {
         let of_color = 0.13 * (self.tolerance as f32 / 0.0015).powf(0.8);
         let color = match self.faintest {
-            Some(share) => (sample.paint() * 0.3 - sample.cover()) / of_color.min(0.4 * share),
+            Some(share) => (sample.paint() * 0.3 - sample.cover()) / of_color.min(0.5 * share),
             None => (sample.paint() * 1.5 - sample.cover()) / of_color,
         };
         Vec4::new(sample.height / (self.tolerance * self.coarseness.sqrt()) as f32, color.x, color.y, color.z)

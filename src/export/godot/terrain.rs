@@ -66,7 +66,7 @@ fn thinned_block(field: &Heightfield, kept: &Kept, [first, last]: [UVec2; 2], sh
         if cell.iter().all(|&corner| locks[corner as usize]) { exact.extend(cell) } else { free.extend(cell) }
     }
     let points = VertexDataAdapter::new(bytemuck::cast_slice(&points), size_of::<Vec3>(), 0).expect("they are whole");
-    let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute;
+    let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Regularize;
     // Joining a kept vertex to coarser ground takes a few triangles too.
     let most = (free.len() as f64 * share) as usize + 3 * locks.iter().filter(|&&is_kept| is_kept).count();
     let mut left = simplify_with_locks(&free, &points, &locks, 0, UNSEEN, options, None);

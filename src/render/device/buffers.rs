@@ -20,15 +20,30 @@ impl GrowableBuffer {
         self.buffer = gpu.buffer(self.label, self.buffer.usage(), size);
     }
 
-    pub fn fill<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) {
-        let bytes: &[u8] = bytemuck::cast_slice(items);
-        let needed = bytes.len() as u64;
+    fn reserve(&mut self, gpu: &Gpu, needed: u64) {
         if needed > self.buffer.size() {
             // Room to spare must not make it too large to bind.
             let roomy = (needed * 3 / 2).min(gpu.device.limits().max_storage_buffer_binding_size & !255);
             self.resize(gpu, roomy.max(needed).next_multiple_of(256));
         }
-        gpu.queue.write_buffer(&self.buffer, 0, bytes);
+    }
+
+    pub fn fill<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) {
+        self.reserve(gpu, size_of_val(items) as u64);
+        self.write_at(gpu, 0, items);
+    }
+
+    /// As [`Self::fill`] with the lists end to end, and without a copy for joining them.
+    pub fn fill_joined<T: Pod>(&mut self, gpu: &Gpu, lists: &[Vec<T>]) {
+        let size = lists.iter().map(|list| size_of_val(&list[..]) as u64).sum();
+        self.reserve(gpu, size);
+        let staged = wgpu::BufferSize::new(size).and_then(|size| gpu.queue.write_buffer_with(&self.buffer, 0, size));
+        let Some(mut staged) = staged else { return };
+        let mut start = 0;
+        for bytes in lists.iter().map(|list| bytemuck::cast_slice::<T, u8>(list)) {
+            staged.slice(start..start + bytes.len()).copy_from_slice(bytes);
+            start += bytes.len();
+        }
     }
 
     /// Over what an earlier [`Self::fill`] put there.

@@ -66,7 +66,7 @@ pub struct Atlas {
     /// These and the rest are waiting to be drawn.
     blocks: Vec<Block>,
     listed: Vec<u32>,
-    splats: Vec<Splat>,
+    splats: Vec<Vec<Splat>>,
     recipes: Vec<Recipe>,
 }
 
@@ -102,6 +102,7 @@ fn filling(id: TileId, near: &Sources, layer: &Layer, fields: &[(Arc<Field>, u32
     marks.sort_by_cached_key(|(source, mark)| mark.order(&*source.name));
     let (mut filling, mut lists) = (Filling::default(), vec![Vec::new(); BLOCKS_IN_ROW.pow(2) as usize]);
     let mut recipe_places = HashMap::new();
+    filling.splats.reserve(marks.len());
     for (source, mark) in marks {
         let imprint = &source.marks.imprint;
         let (origin, corners) = ((mark.origin.xz() - id.outer_corner()).as_vec2(), mark.corners(imprint, 2.0 * texel));
@@ -207,14 +208,19 @@ impl Atlas {
     pub fn fill(&mut self, layers: &[(TileId, &Sources, &Layer)]) {
         let fields = &self.fields;
         let fillings: Vec<_> = layers.par_iter().map(|&(id, near, layer)| filling(id, near, layer, fields)).collect();
-        for Filling { blocks, listed, splats, recipes } in fillings {
+        let mut splat_count = self.splats.iter().map(Vec::len).sum();
+        for Filling { blocks, listed, mut splats, recipes } in fillings {
             let [first_listed, first_splat, first_recipe] =
-                [self.listed.len(), self.splats.len(), self.recipes.len()].map(|count| count as u32);
+                [self.listed.len(), splat_count, self.recipes.len()].map(|count| count as u32);
             let moved =
                 |block: Block| Block { first: block.first + first_listed, end: block.end + first_listed, ..block };
             self.blocks.extend(blocks.into_iter().map(moved));
             self.listed.extend(listed.into_iter().map(|splat| splat + first_splat));
-            self.splats.extend(splats.into_iter().map(|splat| Splat { recipe: splat.recipe + first_recipe, ..splat }));
+            for splat in &mut splats {
+                splat.recipe += first_recipe;
+            }
+            splat_count += splats.len();
+            self.splats.push(splats);
             self.recipes.extend(recipes);
         }
     }
@@ -222,7 +228,7 @@ impl Atlas {
     pub fn splat(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, timer: &mut Timer) {
         let mut blocks = std::mem::take(&mut self.blocks);
         let Some(textures) = self.textures.as_ref().filter(|_| !blocks.is_empty()) else { return };
-        self.buffers[0].fill(gpu, &std::mem::take(&mut self.splats));
+        self.buffers[0].fill_joined(gpu, &std::mem::take(&mut self.splats));
         self.buffers[1].fill(gpu, &std::mem::take(&mut self.recipes));
         self.buffers[4].fill(gpu, &std::mem::take(&mut self.listed));
         let pipeline = self.pipelines.entry(self.families).or_insert_with_key(|&[feet, stamps, grooves]| {

@@ -9,6 +9,10 @@ use crate::render::frame::owner_number;
 use crate::world::relief::{Mark, Marks};
 use crate::world::{NodeId, World};
 
+const SHELVES: usize = 16;
+
+pub type Keys = [u64; SHELVES];
+
 /// Marks as the renderer knows them.
 pub struct Source {
     pub marks: Arc<Marks>,
@@ -35,11 +39,21 @@ pub struct Part {
     key: u64,
 }
 
-#[derive(Clone, Default)]
-pub struct Sources {
+/// The parts of some of the nodes.
+struct Shelf {
     parts: Vec<Part>,
     /// Equal for the same parts of the same sources.
-    pub key: u64,
+    key: u64,
+    /// Equal for the same marks, whichever lists they are from.
+    key_of_marks: u64,
+    bounds: Bounds,
+    width: f32,
+}
+
+/// Each node's parts are on one shelf, so an edit leaves the others as they are, in every tile.
+#[derive(Clone, Default)]
+pub struct Sources {
+    shelves: [Option<Arc<Shelf>>; SHELVES],
 }
 
 fn key_of(parts: impl Iterator<Item = u64>) -> u64 {
@@ -67,6 +81,10 @@ impl Part {
         ones(self.picked).map(|place| &self.source.marks.list[place])
     }
 
+    fn shelf(&self) -> usize {
+        self.source.node_key as usize % SHELVES
+    }
+
     fn within(&self, column: Bounds) -> Self {
         let mut part = Self { picked: 0, bounds: Bounds::EMPTY, ..self.clone() };
         for (place, mark) in ones(self.picked).zip(self.marks()).filter(|(_, mark)| mark.bounds.intersects(column)) {
@@ -77,42 +95,96 @@ impl Part {
     }
 }
 
-impl Sources {
-    fn new(parts: Vec<Part>) -> Self {
-        Self { key: key_of(parts.iter().map(|part| part.source_key)), parts }
+impl Shelf {
+    /// `None` for no parts.
+    fn of(parts: Vec<Part>) -> Option<Arc<Self>> {
+        let key = key_of(parts.iter().map(|part| part.source_key));
+        let mut shelf = Self { parts: Vec::new(), key, key_of_marks: 0, bounds: Bounds::EMPTY, width: 0.0 };
+        for part in parts.iter().filter(|part| part.picked != 0) {
+            shelf.key_of_marks = shelf.key_of_marks.wrapping_add(part.key);
+            (shelf.bounds, shelf.width) = (shelf.bounds.union(part.bounds), shelf.width.max(part.width));
+        }
+        (!parts.is_empty()).then(|| Arc::new(Self { parts, ..shelf }))
     }
 
-    /// Takes out those of the nodes that are `gone`, and adds others.
-    pub fn replace(&mut self, is_gone: impl Fn(NodeId) -> bool, others: Vec<Part>) {
-        let mut parts = std::mem::take(&mut self.parts);
-        parts.retain(|part| !is_gone(part.node));
-        parts.extend(others);
-        parts.sort_by_key(|part| part.source_key);
-        *self = Self::new(parts);
+    /// Those that have marks. The others are kept only so that they are not looked into again.
+    fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| part.picked != 0)
     }
 
-    fn near(&self, column: Bounds) -> impl Iterator<Item = &Part> {
-        self.parts().filter(move |part| part.bounds.intersects(column))
-    }
-
-    /// The key that [`Self::within`] would give.
-    pub fn key_within(&self, column: Bounds) -> u64 {
-        key_of(self.near(column).map(|part| part.source_key))
-    }
-
-    /// The marks that reach into a column. `before` is the last result for it, and only new sources are looked into.
-    pub fn within(&self, column: Bounds, before: &Self) -> Self {
-        let mut known = before.parts.iter().peekable();
+    /// Only sources that `before` lacks are looked into.
+    fn within(&self, column: Bounds, before: Option<&Arc<Self>>) -> Option<Arc<Self>> {
+        let near = || self.parts().filter(|part| part.bounds.intersects(column));
+        if before.is_some_and(|before| before.key == key_of(near().map(|part| part.source_key))) {
+            return before.cloned();
+        }
+        let mut known = before.iter().flat_map(|before| &before.parts).peekable();
         let narrowed = |part: &Part| {
             while known.next_if(|old| old.source_key < part.source_key).is_some() {}
             known.next_if(|old| old.source_key == part.source_key).map_or_else(|| part.within(column), Part::clone)
         };
-        Self::new(self.near(column).map(narrowed).collect())
+        Self::of(near().map(narrowed).collect())
+    }
+}
+
+impl Sources {
+    /// Takes out those of the nodes that are `gone`, and adds others.
+    pub fn replace(&mut self, is_gone: impl Fn(NodeId) -> bool, others: Vec<Part>) {
+        let mut come: [Vec<Part>; SHELVES] = Default::default();
+        for part in others {
+            come[part.shelf()].push(part);
+        }
+        for (shelf, mut parts) in self.shelves.iter_mut().zip(come) {
+            let old = || shelf.iter().flat_map(|shelf| &shelf.parts);
+            if !parts.is_empty() || old().any(|part| is_gone(part.node)) {
+                parts.extend(old().filter(|part| !is_gone(part.node)).cloned());
+                parts.sort_by_key(|part| part.source_key);
+                *shelf = Shelf::of(parts);
+            }
+        }
     }
 
-    /// Those that have marks. The others are kept only so that they are not looked into again.
+    /// One for each shelf. They are equal for the same parts of the same sources.
+    pub fn keys(&self) -> Keys {
+        self.shelves.each_ref().map(|shelf| shelf.as_ref().map_or(0, |shelf| shelf.key))
+    }
+
+    /// The shelves whose keys are not those.
+    fn changed_from(&self, keys: Keys) -> impl Iterator<Item = usize> + use<> {
+        let own = self.keys();
+        (0..SHELVES).filter(move |&shelf| own[shelf] != keys[shelf])
+    }
+
+    /// How many parts [`Self::within`] has to scan.
+    pub fn count_changed_from(&self, keys: Keys) -> usize {
+        self.changed_from(keys).flat_map(|shelf| &self.shelves[shelf]).map(|shelf| shelf.parts.len()).sum()
+    }
+
+    /// The marks that reach into a column. `before` is what sources with those keys gave for it.
+    pub fn within(&self, column: Bounds, before: &Self, keys: Keys) -> Self {
+        let mut near = before.clone();
+        for place in self.changed_from(keys) {
+            let known = before.shelves[place].as_ref();
+            near.shelves[place] = self.shelves[place].as_ref().and_then(|shelf| shelf.within(column, known));
+        }
+        near
+    }
+
+    fn shelves(&self) -> impl Iterator<Item = &Shelf> {
+        self.shelves.iter().flatten().map(|shelf| &**shelf)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.shelves().map(|shelf| shelf.bounds).collect()
+    }
+
+    /// Of the widest sole.
+    pub fn width(&self) -> f32 {
+        self.shelves().map(|shelf| shelf.width).fold(0.0, f32::max)
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(|part| part.picked != 0)
+        self.shelves().flat_map(Shelf::parts)
     }
 
     pub fn marks(&self) -> impl Iterator<Item = (&Source, &Mark)> {
@@ -120,13 +192,18 @@ impl Sources {
     }
 
     /// The marks of the parts that it has and `other` lacks.
-    pub fn marks_not_in(&self, other: &Self) -> impl Iterator<Item = &Mark> {
-        let theirs: HashSet<u64> = other.parts().map(|part| part.key).collect();
-        self.parts().filter(move |part| !theirs.contains(&part.key)).flat_map(Part::marks)
+    pub fn marks_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Mark> {
+        let parts = self.changed_from(other.keys()).flat_map(move |place| {
+            let [own, theirs] =
+                [self, other].map(|sources| sources.shelves[place].iter().flat_map(|shelf| shelf.parts()));
+            let theirs: HashSet<u64> = theirs.map(|part| part.key).collect();
+            own.filter(move |part| !theirs.contains(&part.key))
+        });
+        parts.flat_map(Part::marks)
     }
 
     /// Equal for the same marks, whichever lists they are from.
     pub fn key_of_marks(&self) -> u64 {
-        self.parts().fold(1, |sum, part| sum.wrapping_add(part.key))
+        self.shelves().fold(0, |sum, shelf| sum.wrapping_add(shelf.key_of_marks))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, I64Vec2, USizeVec2, UVec2, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::sources::{Part, Sources};
+use super::sources::{Keys, Part, Sources};
 use crate::geometry::Bounds;
 use crate::world::RoomId;
 use crate::world::relief::{DEEPEST, Mark};
@@ -52,9 +52,9 @@ pub struct Layer {
 
 #[derive(Default)]
 pub struct Tile {
-    /// Those that touch it, and the key of those that they were picked from.
+    /// Those that touch it, and the keys of those that they were picked from.
     pub sources: Arc<Sources>,
-    picked_from: u64,
+    picked_from: Keys,
     /// The range of their heights, and their widest sole.
     pub low: f64,
     pub high: f64,
@@ -206,10 +206,10 @@ fn giants_over(id: TileId, near: &Sources) -> f64 {
     giants.map(|mark| covered(mark).element_product()).sum::<f64>() / square.size().xz().element_product()
 }
 
-/// The fewest tiles for a thread. A few lists of marks take less time than waking one.
-fn shared_from<'a>(work: impl Iterator<Item = &'a Sources>) -> usize {
-    const FEW_PARTS: usize = 500;
-    if work.flat_map(Sources::parts).nth(FEW_PARTS).is_some() { 1 } else { usize::MAX }
+/// The fewest tiles for a thread, where there are that many parts to go through. A few take less time than waking one.
+fn shared_from(parts: usize) -> usize {
+    const FEW_PARTS: usize = 1000;
+    if parts > FEW_PARTS { 1 } else { usize::MAX }
 }
 
 #[derive(Default)]
@@ -222,14 +222,12 @@ pub struct Tiles {
 impl Tile {
     /// `around` has all the sources that may touch it.
     fn pick(&mut self, id: TileId, around: &Sources) {
-        let column = id.column(f64::MIN, f64::MAX);
-        self.picked_from = around.key;
-        if around.key_within(column) != self.sources.key {
-            self.sources = Arc::new(around.within(column, &self.sources));
-            self.giants = giants_over(id, &self.sources);
-            let bounds = Bounds::from_iter(self.sources.parts().map(|part| part.bounds));
-            (self.low, self.high) = (bounds.min.y, bounds.max.y);
-            self.width = self.sources.parts().map(|part| part.width).fold(0.0, f32::max);
+        let near = around.within(id.column(f64::MIN, f64::MAX), &self.sources, self.picked_from);
+        self.picked_from = around.keys();
+        if near.keys() != self.sources.keys() {
+            (self.low, self.high, self.width) = (near.bounds().min.y, near.bounds().max.y, near.width());
+            self.giants = if self.width > GIANT { giants_over(id, &near) } else { 0.0 };
+            self.sources = Arc::new(near);
         }
     }
 
@@ -264,9 +262,10 @@ impl Tiles {
         for (id, around) in wanted {
             let tile = self.known.entry(*id).or_default();
             tile.used = self.frame;
-            stale.extend((tile.picked_from != around.key).then(|| (*id, std::mem::take(tile), around)));
+            stale.extend((tile.picked_from != around.keys()).then(|| (*id, std::mem::take(tile), around)));
         }
-        let least = shared_from(stale.iter().map(|(.., around)| &***around));
+        let least =
+            shared_from(stale.iter().map(|(_, tile, around)| around.count_changed_from(tile.picked_from)).sum());
         stale.par_iter_mut().with_min_len(least).for_each(|(id, tile, around)| tile.pick(*id, around));
         self.known.extend(stale.into_iter().map(|(id, tile, _)| (id, tile)));
     }
@@ -276,9 +275,9 @@ impl Tiles {
         let mut stale = Vec::new();
         for id in wanted {
             let tile = self.known.entry(id).or_default();
-            stale.extend((tile.layered_for.key != tile.sources.key).then(|| (id, std::mem::take(tile))));
+            stale.extend((!Arc::ptr_eq(&tile.layered_for, &tile.sources)).then(|| (id, std::mem::take(tile))));
         }
-        let least = shared_from(stale.iter().map(|(_, tile)| &*tile.sources));
+        let least = shared_from(stale.iter().map(|(_, tile)| tile.sources.count_changed_from(Keys::default())).sum());
         let freed: Vec<u32> =
             stale.par_iter_mut().with_min_len(least).flat_map_iter(|(id, tile)| tile.layer(*id)).collect();
         self.free_slots.extend(freed);
