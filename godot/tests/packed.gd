@@ -10,7 +10,7 @@ func _ready() -> void:
 	camera.make_current()
 	for frame: int in 3:
 		await get_tree().process_frame
-	var ground := level.get_node_or_null("Marks")
-	var marks: Array = ground.call("marks_near", Vector3(-2, 0, 1.5), 3.0) if ground else []
+	var ground: Node = (load("res://addons/stencilfoot/ground.gd") as GDScript).call("of", level)
+	var marks: Array = ground.call("marks_near", Vector3(-2, 0, 1.5), 3.0)
 	print("the door is %s, beside %d marks" % [level.get_node("door").get("state"), marks.size()])
 	get_tree().quit()
