@@ -46,11 +46,34 @@ struct Layer {
 @group(1) @binding(10) var depths_after: texture_storage_2d<rg32uint, write>;
 
 const LEAF = 1u << 31u;
-const MOST_STEPS = 24.0;
-const ROUNDS = 5;
 const TOUCHING = 2e-5;
-const MOST_SUN_STEPS = 9.0;
-const SKY_TAPS = 8;
+
+// How closely a sight line is followed, and how many samples its light gets.
+struct Care {
+    texels_in_step: f32,
+    most_steps: f32,
+    // Of narrowing down, and the pixels by which that may miss.
+    rounds: i32,
+    miss: f32,
+    // Places at which the ground is checked for a bend.
+    bend_taps: f32,
+    slope_taps: i32,
+    most_sun_steps: f32,
+    sky_taps: i32,
+}
+
+var<private> care: Care;
+
+fn choose_care(is_draft: bool) {
+    care.texels_in_step = select(2.0, 3.0, is_draft);
+    care.most_steps = select(24.0, 16.0, is_draft);
+    care.rounds = select(5, 3, is_draft);
+    care.miss = select(0.0, 0.3, is_draft);
+    care.bend_taps = select(2.0, 1.0, is_draft);
+    care.slope_taps = select(4, 2, is_draft);
+    care.most_sun_steps = select(9.0, 5.0, is_draft);
+    care.sky_taps = select(8, 4, is_draft);
+}
 
 // The square of the tree that was asked about last. With no marks, its layer has no texel.
 var<private> square: vec3f;
@@ -165,9 +188,9 @@ struct Step {
 
 // `fall` is how fast the sight line sinks through the ground. One step lands on the entry, so that untouched ground
 // stays exactly where it is.
-fn first_hit(sight: Sight, fall: f32, extremes: vec2f, texel: f32) -> Step {
+fn first_hit(sight: Sight, fall: f32, extremes: vec2f, texel: f32, near_enough: f32) -> Step {
     let way = (extremes.x + extremes.y + 1e-4) / fall;
-    let stride = way / clamp(way * length(sight.direction.xz) / (2.0 * texel), 1.0, MOST_STEPS);
+    let stride = way / clamp(way * length(sight.direction.xz) / (care.texels_in_step * texel), 1.0, care.most_steps);
     var count = -ceil(min(extremes.x / fall, 0.9 * length(sight.entry)) / stride);
     var over = Step(count * stride, sight.entry, 0.0);
     var under = over;
@@ -177,20 +200,22 @@ fn first_hit(sight: Sight, fall: f32, extremes: vec2f, texel: f32) -> Step {
     var is_done = false;
     while !is_done {
         var ground = ground_under(sight, over.ground, along);
-        ground = select(ground, corrected(sight, ground), sight.is_curved);
+        if sight.is_curved {
+            ground = corrected(sight, ground);
+        }
         seek(ground);
         loop {
             let step = Step(along, ground, sight.entry.y + sight.direction.y * along - ground.y - relief(ground));
-            let is_under = step.gap < TOUCHING;
+            let is_under = step.gap < select(TOUCHING, near_enough, rounds > 0);
             count += 1.0;
             rounds += i32(is_under || rounds > 0);
-            is_done = rounds > ROUNDS || (rounds == 0 && count >= 2.0 * MOST_STEPS);
+            is_done = rounds > care.rounds || (rounds == 0 && count >= 2.0 * care.most_steps);
             if is_under || is_done {
                 under = step;
             } else {
                 over = step;
             }
-            is_done = is_done || (rounds > 0 && (under.gap >= -TOUCHING || over.gap <= TOUCHING));
+            is_done = is_done || (rounds > 0 && (under.gap >= -near_enough || over.gap <= TOUCHING));
             let share = select(over.gap / (over.gap - under.gap), 0.5, rounds == 2 || rounds == 3);
             along = select(mix(over.along, under.along, share), count * stride, rounds == 0);
             ground = ground_under(sight, over.ground, along);
@@ -214,7 +239,7 @@ fn sunshine(sight: Sight, ground: vec3f, height: f32, top: f32, texel: f32, soft
     let rise = job.towards_sun.y / level - dot(sight.slope, way);
     let reach = max(top - height, 0.0) / max(rise, 0.08);
     let phase = fract(0.5 + f32(view.sample) * 0.618034);
-    let steps = clamp(ceil(reach / (1.5 * texel)), 1.0, MOST_SUN_STEPS);
+    let steps = clamp(ceil(reach / (1.5 * texel)), 1.0, care.most_sun_steps);
     var horizon = -1e3;
     var count = phase;
     var distance = sun_step(count / steps, reach, texel);
@@ -235,8 +260,8 @@ fn sunshine(sight: Sight, ground: vec3f, height: f32, top: f32, texel: f32, soft
 
 // Taps go round in order, so that those in the next square come together.
 fn sky_tap(index: i32, width: f32, texel: f32) -> vec2f {
-    let angle = f32(index) * TAU / f32(SKY_TAPS) + f32(view.sample) * 2.399963;
-    let share = (f32(index * 3 % SKY_TAPS) + fract(0.5 + f32(view.sample) * 0.381966)) / f32(SKY_TAPS);
+    let angle = f32(index) * TAU / f32(care.sky_taps) + f32(view.sample) * 2.399963;
+    let share = (f32((index * 3) & (care.sky_taps - 1)) + fract(0.5 + f32(view.sample) * 0.381966)) / f32(care.sky_taps);
     return vec2f(cos(angle), sin(angle)) * (1.5 * texel + min(width, 0.2) * (0.04 + 0.7 * share * share));
 }
 
@@ -244,19 +269,19 @@ fn open_sky(sight: Sight, ground: vec3f, height: f32, width: f32, texel: f32) ->
     var hidden = 0.0;
     var index = 0;
     var offset = sky_tap(index, width, texel);
-    while index < SKY_TAPS {
+    while index < care.sky_taps {
         seek(along_ground(sight, ground, offset));
         loop {
             let over = max(relief(along_ground(sight, ground, offset)) - height, 0.0);
             hidden += over / length(vec3f(offset, over));
             index++;
             offset = sky_tap(index, width, texel);
-            if index == SKY_TAPS || !is_in_square(along_ground(sight, ground, offset)) {
+            if index == care.sky_taps || !is_in_square(along_ground(sight, ground, offset)) {
                 break;
             }
         }
     }
-    return saturate(1.0 - 1.1 * hidden / f32(SKY_TAPS));
+    return saturate(1.0 - 1.1 * hidden / f32(care.sky_taps));
 }
 
 // Tilts a normal as grains of snow or sand would. It is in the light alone, being finer than any export.
@@ -282,14 +307,18 @@ fn press_pixel(pixel: vec2i, depth: f32, surface: vec4u, entry: vec3f, direction
     if !(up.y > 0.05) {
         return;
     }
+    // `texel` is above 0. Given a branch on uniforms alone, software Vulkan compiles this anew at each use, and leaks it.
+    let is_lit = f32(job.is_lit) * texel > 0.0;
+    // A moving picture is its first sample alone. A still adds up many more, and depth is measured.
+    choose_care(is_lit && view.sample == 0u);
     let pixel_size = 2.0 * clip_of(entry).w / (view.clip_from_view[1].y * picture_size().y);
     let fall = max(-dot(direction, up) / up.y, 0.03);
     var sight = Sight(entry, direction, -up.xz / up.y, (0.3 * extremes.y + 2.0 * pixel_size) / min(fall, 1.0), false);
-    for (var half = 1.0; half < 3.0; half += 1.0) {
-        let guess = along_ground(sight, entry, direction.xz * extremes.y / fall * half / 2.0);
+    for (var tap = 1.0; tap <= care.bend_taps; tap += 1.0) {
+        let guess = along_ground(sight, entry, direction.xz * extremes.y / fall * tap / care.bend_taps);
         sight.is_curved = sight.is_curved || abs(corrected(sight, guess).y - guess.y) > 3e-4;
     }
-    let hit = first_hit(sight, fall, extremes, texel);
+    let hit = first_hit(sight, fall, extremes, texel, max(TOUCHING, care.miss * pixel_size));
     seek(hit.ground);
     let height = relief(hit.ground);
     let uv = in_atlas(hit.ground);
@@ -301,13 +330,13 @@ fn press_pixel(pixel: vec2i, depth: f32, surface: vec4u, entry: vec3f, direction
 
     var gradient = vec2f(0.0);
     let apart = 0.75 * max(layer.texel, 1e-6);
-    for (var index = 0; index < 4; index++) {
-        let way = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), index > 1) * f32((index & 1) * 2 - 1);
-        gradient += way * relief(along_ground(sight, hit.ground, way * apart)) / (2.0 * apart);
+    for (var index = 0; index < care.slope_taps; index++) {
+        let way = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), (index & 1) == 1) * select(1.0, -1.0, index > 1);
+        gradient += way * (relief(along_ground(sight, hit.ground, way * apart)) - height);
     }
+    gradient /= 0.5 * f32(care.slope_taps) * apart;
     var light = vec2f(1.0);
-    // `texel` is above 0. Given a branch on uniforms alone, software Vulkan compiles this anew at each use, and leaks it.
-    if f32(job.is_lit) * texel > 0.0 {
+    if is_lit {
         light.x = max(sunshine(sight, hit.ground, height, extremes.x, texel, 0.07 + 0.08 * paint.a), f32(job.has_shadows == 0u));
         light.y = open_sky(sight, hit.ground, height, width, texel);
     }
