@@ -14,7 +14,7 @@ from typing import Any
 import levels
 from levels import level, report, write
 
-LEVELS = ["yard", "hunt", "soft-yard", "soft-hunt", "soft-carpark", "forest"]
+LEVELS = ["yard", "hunt", "soft-yard", "soft-hunt", "soft-market", "soft-carpark", "forest"]
 
 
 def cost(*arguments: str | Path) -> tuple[float, float]:
@@ -66,6 +66,15 @@ def decals(folder: Path, _args: argparse.Namespace) -> None:
         print(f"{name}: {exported.stat().st_size / 1e6:.1f} MB in {seconds:.1f} s")
 
 
+def terrain(folder: Path, _args: argparse.Namespace) -> None:
+    (folder / "project.godot").write_text("config_version=5\n")
+    walk = levels.trail(0, [(0, 3), (0, -5)], 'medium: "snow", above: 60')
+    file = write(folder / "level.ron", [levels.hills(folder, 4097), walk])
+    seconds, memory = cost("export", file, "-o", folder / "level.tscn")
+    size = (folder / "level.stencilfoot/geometry.glb").stat().st_size / 1e6
+    print(f"a heightmap of 4,097 a side, to Godot: {size:.0f} MB, in {seconds:.1f} s and {memory:.0f} MB")
+
+
 def casts(folder: Path, args: argparse.Namespace) -> None:
     ground = levels.hills(folder, 1025)
     for times in args.times:
@@ -96,7 +105,7 @@ def memory(folder: Path, args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (frames, march, carving, decals, casts, duplicating, memory)}
+    jobs = {job.__name__: job for job in (frames, march, carving, decals, terrain, casts, duplicating, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="+", choices=jobs)
     parser.add_argument("--levels", nargs="*", choices=LEVELS, default=LEVELS)

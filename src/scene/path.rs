@@ -126,7 +126,8 @@ pub fn cubics(anchors: &Anchors, closed: bool) -> Vec<Cubic> {
 /// Those of `segments` that exist. On an open path this reads only the anchors near them.
 pub fn cubics_in(anchors: &Anchors, closed: bool, segments: std::ops::Range<usize>) -> Vec<Cubic> {
     let (first, end) = if closed { (0, anchors.len()) } else { (segments.start.saturating_sub(2), segments.end + 3) };
-    let near: Anchors = (first..end.min(anchors.len())).map(|index| anchors[index]).collect();
+    let near = first..end.min(anchors.len());
+    let near = if near.len() == anchors.len() { anchors.clone() } else { near.map(|index| anchors[index]).collect() };
     cubics(&near, closed).into_iter().skip(segments.start - first).take(segments.len()).collect()
 }
 

@@ -55,6 +55,33 @@ impl Kept {
     }
 }
 
+/// Thinning leaves triangles that stand on edge, with their corners in a row from above, and those show as dark specks.
+/// Each gives its middle corner to the triangle beyond its long side.
+fn lay_flat(triangles: &mut [[u32; 3]], vertices: &[UVec2]) {
+    let at = |corner: u32| vertices[corner as usize].as_i64vec2();
+    let is_on_edge = |[a, b, c]: [u32; 3]| (at(b) - at(a)).perp_dot(at(c) - at(a)) == 0;
+    let turns = |[a, b, c]: [u32; 3]| [[a, b, c], [b, c, a], [c, a, b]];
+    let sides = |place: usize, triangle: [u32; 3]| turns(triangle).map(|[a, b, c]| ((a, b), (place, c)));
+    let mut beside: HashMap<_, _> = triangles.iter().enumerate().flat_map(|(place, &own)| sides(place, own)).collect();
+    let mut left = Vec::from_iter((0..triangles.len()).filter(|&place| is_on_edge(triangles[place])));
+    // One that leans on another has to wait for it.
+    let mut count = usize::MAX;
+    while left.len() < count {
+        count = left.len();
+        left.retain(|&place| {
+            let length = |&[a, _, c]: &[u32; 3]| at(a).distance_squared(at(c));
+            let [a, middle, c] = turns(triangles[place]).into_iter().max_by_key(length).expect("there are three");
+            let beyond = beside.get(&(a, c)).filter(|(other, _)| !is_on_edge(triangles[*other]));
+            let Some(&(other, far)) = beyond else { return true };
+            (triangles[place], triangles[other]) = ([a, middle, far], [middle, c, far]);
+            beside.remove(&(a, c));
+            beside.remove(&(c, a));
+            beside.extend([place, other].into_iter().flat_map(|place| sides(place, triangles[place])));
+            false
+        });
+    }
+}
+
 /// The corners of what is left of the triangles between two vertices. Cells whose corners are all kept stay as they are.
 fn thinned_block(field: &Heightfield, kept: &Kept, [first, last]: [UVec2; 2], share: f64, metres: Vec3) -> Vec<UVec2> {
     let vertices = Vec::from_iter((first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| UVec2::new(x, y))));
@@ -73,6 +100,7 @@ fn thinned_block(field: &Heightfield, kept: &Kept, [first, last]: [UVec2; 2], sh
     if left.len() > most {
         left = simplify_with_locks(&left, &points, &locks, most, f32::MAX, options, None);
     }
+    lay_flat(left.as_chunks_mut().0, &vertices);
     exact.into_iter().chain(left).map(|corner| vertices[corner as usize]).collect()
 }
 
@@ -161,6 +189,7 @@ mod tests {
         assert!(!whole.pieces[0].solid.mesh.is_listed() && whole.print_count() > 100);
         let area = |[a, b, c]: [DVec3; 3]| ((b - a).xz().perp_dot((c - a).xz()) / 2.0).abs();
         let covered: f64 = (0..mesh.triangle_count() as u32).map(|triangle| area(mesh.corners(triangle))).sum();
+        assert!((0..mesh.triangle_count() as u32).all(|triangle| area(mesh.corners(triangle)) > 0.01));
         assert!((covered - 9000.0).abs() < 0.05, "{covered}");
         let stray = |at: DVec3| {
             let [own, exact] =

@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use crate::geometry::Revision;
 use crate::import::Library;
-use crate::scene::{Kind, Scene};
-use crate::testing::{FLOOR, scene_of, world_with};
+use crate::scene::{Anchor, HandleMode, Kind, Scene, path};
+use crate::testing::{FLOOR, random_vector, scene_of, world_with};
 use crate::world::World;
 
 fn trail(name: &str, x: f64) -> String {
@@ -55,4 +55,24 @@ fn a_heightmap_is_walked_on_and_cast_against_without_listing_its_triangles() {
     let hit = world.rooms[0].solids.cast(DVec3::new(0.0, 0.1, 0.0) - DVec3::X * 9.0, DVec3::X, 20.0, |_| true);
     assert!(world.print_count() > 5 && hit.is_some() && world.problems().is_empty());
     assert!(!world.pieces[0].solid.mesh.is_listed());
+}
+
+#[test]
+fn a_long_path_has_the_right_curve_wherever_it_is_edited() {
+    let (mut scene, library) = (scene_of(&format!("nodes: [{FLOOR}, {}]", trail("walk", 0.0))), Library::new("."));
+    let (mut world, mut rng) = (World::new(&scene, &library), fastrand::Rng::with_seed(1));
+    for round in 0..400 {
+        let Kind::Trail(trail) = &mut scene.node_mut("walk").unwrap().kind else { panic!("it is a trail") };
+        let anchor = Anchor { position: random_vector(&mut rng, 3.0), mode: HandleMode::Auto, ..trail.anchors[0] };
+        let count = trail.anchors.len();
+        match if count < 12 { 0 } else { rng.u32(..12) } {
+            0..4 => trail.anchors.insert(rng.usize(..=count), anchor),
+            4..8 => _ = trail.anchors.remove(rng.usize(..count)),
+            _ => trail.anchors[rng.usize(..count)] = anchor,
+        }
+        trail.closed = round % 20 > 17;
+        let expected = path::cubics(&trail.anchors, trail.closed);
+        world.update(&scene, &library);
+        assert_eq!(Vec::from_iter(world.trails[0].segments().map(|segment| segment.cubic)), expected, "{round}");
+    }
 }

@@ -81,24 +81,44 @@ impl Inputs {
         })
     }
 
-    /// One edit changes a run of segments, so those before and after it are taken from `old`.
-    pub(super) fn segments(&self, old: &[&Arc<Segment>]) -> Vec<Arc<Segment>> {
-        let mut cubics = path::cubics(&self.trail.anchors, self.trail.closed);
-        if self.trail.anchors.len() == 1 {
-            cubics.push(Cubic([self.trail.anchors[0].position; 4]));
+    /// How many segments at the start and at the end have only anchors near them that `old` has too.
+    fn untouched_ends(&self, old: &Self) -> (usize, usize) {
+        // Automatic handles carry a change this many segments on.
+        const REACH: usize = 3;
+        let (now, before) = (&self.trail.anchors, &old.trail.anchors);
+        if self.trail.closed || old.trail.closed || self.world_from_node != old.world_from_node {
+            return (0, 0);
+        }
+        let head = now.iter().zip(before).take_while(|(a, b)| a == b).count();
+        let ends = now.iter().rev().zip(before.iter().rev()).take(now.len().min(before.len()) - head);
+        (head.saturating_sub(REACH), ends.take_while(|(a, b)| a == b).count().saturating_sub(REACH))
+    }
+
+    /// One edit changes a run of segments, so those before and after it are taken from what the `old` inputs gave.
+    pub(super) fn segments(&self, old_inputs: Option<&Self>, old: &[&Arc<Segment>]) -> Vec<Arc<Segment>> {
+        let Trail { ref anchors, closed, .. } = self.trail;
+        let (mut head, mut tail) = old_inputs.map_or((0, 0), |old| self.untouched_ends(old));
+        let count = if closed { anchors.len() } else { anchors.len().saturating_sub(1) };
+        let mut cubics = path::cubics_in(anchors, closed, head..count - tail);
+        if anchors.len() == 1 {
+            cubics.push(Cubic([anchors[0].position; 4]));
         }
         if self.world_from_node != DAffine3::IDENTITY {
             for cubic in cubics.iter_mut() {
                 *cubic = cubic.transformed(&self.world_from_node);
             }
         }
-        let same = |(cubic, segment): &(&Cubic, &&Arc<Segment>)| **cubic == segment.cubic;
-        let head = cubics.iter().zip(old).take_while(same).count();
-        let tail = cubics[head..].iter().rev().zip(old[head..].iter().rev()).take_while(same).count();
-        let changed = &cubics[head..cubics.len() - tail];
-        let fresh: Vec<_> = changed.par_iter().with_min_len(8).map(|&cubic| Arc::new(self.segment(cubic))).collect();
-        let kept = |range: &[&Arc<Segment>]| range.iter().map(|&segment| segment.clone()).collect::<Vec<_>>();
-        [kept(&old[..head]), fresh, kept(&old[old.len() - tail..])].into_iter().flatten().collect()
+        let (between, same) =
+            (&old[head..old.len() - tail], |(new, old): &(&Cubic, &&Arc<Segment>)| **new == old.cubic);
+        let first = cubics.iter().zip(between).take_while(same).count();
+        let last = cubics[first..].iter().rev().zip(between[first..].iter().rev()).take_while(same).count();
+        (head, tail) = (head + first, tail + last);
+        let changed = &cubics[first..cubics.len() - last];
+        let mut segments = Vec::with_capacity(count);
+        segments.extend(old[..head].iter().copied().cloned());
+        segments.par_extend(changed.par_iter().with_min_len(8).map(|&cubic| Arc::new(self.segment(cubic))));
+        segments.extend(old[old.len() - tail..].iter().copied().cloned());
+        segments
     }
 
     pub(super) fn stretches(&self, segments: Vec<Arc<Segment>>) -> Vec<Stretch> {

@@ -63,8 +63,9 @@ fn carrying(placers: &[Placer], carry: f64) -> Vec<Vec<Arc<Batch>>> {
 impl PlacedTrail {
     /// The trail's curve and strides, with no prints yet, so that their number can be checked first.
     pub fn measure(node: NodeId, inputs: Inputs, old: Option<&Self>) -> Self {
-        let kept = old.filter(|old| old.inputs.measures_like(&inputs)).into_iter().flat_map(Self::segments);
-        let stretches = inputs.stretches(inputs.segments(&Vec::from_iter(kept)));
+        let old = old.filter(|old| old.inputs.measures_like(&inputs));
+        let kept = Vec::from_iter(old.into_iter().flat_map(Self::segments));
+        let stretches = inputs.stretches(inputs.segments(old.map(|old| &old.inputs), &kept));
         let length = stretches.last().map_or(0.0, |last| last.start + last.curve.length());
         let samples = stretches.iter().fold(0, |sum: usize, stretch| sum.saturating_add(stretch.stride.count));
         Self { node, inputs, stretches, length, bounds: Bounds::EMPTY, prints: 0, samples }
