@@ -60,10 +60,10 @@ fn check_size(width: usize, height: usize) -> Result<()> {
 }
 
 /// The mean step from one height to the next, over the heights' own spread. It is near 1 for noise.
-fn roughness(heights: &[f32]) -> f64 {
-    let mean = heights.iter().map(|&height| f64::from(height)).sum::<f64>() / heights.len() as f64;
-    let spread: f64 = heights.iter().map(|&height| (f64::from(height) - mean).abs()).sum();
-    heights.windows(2).map(|pair| f64::from((pair[1] - pair[0]).abs())).sum::<f64>() / spread
+fn roughness(heights: impl ExactSizeIterator<Item = u16> + Clone) -> f64 {
+    let mean = heights.clone().map(f64::from).sum::<f64>() / heights.len() as f64;
+    let spread: f64 = heights.clone().map(|height| (f64::from(height) - mean).abs()).sum();
+    heights.clone().zip(heights.skip(1)).map(|(a, b)| f64::from(a.abs_diff(b))).sum::<f64>() / spread
 }
 
 /// Gives each gap the height of the nearest pixel that has one.
@@ -86,16 +86,14 @@ fn raw(bytes: &[u8], warning: &mut Option<String>) -> Result<(usize, Vec<f32>)> 
     if 2 * side * side != bytes.len() {
         refuse!("a raw heightmap must be a square of 16-bit heights, which {} bytes are not", bytes.len());
     }
-    let read = |order: fn([u8; 2]) -> u16| {
-        Vec::from_iter(bytes.as_chunks().0.iter().map(|&pair| f32::from(order(pair)) / 65_535.0))
-    };
+    let read = |order: fn([u8; 2]) -> u16| bytes.as_chunks().0.iter().copied().map(order);
     // The file has no header to say. Ground in the wrong order is noise.
-    let [little, big] = [read(u16::from_le_bytes), read(u16::from_be_bytes)];
-    if side >= LEAST_JUDGED_SIDE && roughness(&little) > NOISIER * roughness(&big) {
+    let [mut heights, swapped] = [read(u16::from_le_bytes), read(u16::from_be_bytes)];
+    if side >= LEAST_JUDGED_SIDE && roughness(heights.clone()) > NOISIER * roughness(swapped.clone()) {
         *warning = Some("it is read as big-endian (\"Mac\" byte order), since it would be noise otherwise".to_owned());
-        return Ok((side, big));
+        heights = swapped;
     }
-    Ok((side, little))
+    Ok((side, heights.map(|height| f32::from(height) / 65_535.0).collect()))
 }
 
 fn open_exr(bytes: &[u8]) -> Result<(usize, Vec<f32>)> {

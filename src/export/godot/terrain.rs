@@ -55,7 +55,7 @@ impl Kept {
     }
 }
 
-/// Thinning leaves triangles that stand on edge, with their corners in a row from above, and those show as dark specks.
+/// Thinning leaves triangles that stand on edge, with their corners in a row from above, and those would be tiny walls.
 /// Each gives its middle corner to the triangle beyond its long side.
 fn lay_flat(triangles: &mut [[u32; 3]], vertices: &[UVec2]) {
     let at = |corner: u32| vertices[corner as usize].as_i64vec2();
