@@ -26,7 +26,7 @@ inventory::submit! {
 }
 
 /// Written by shaders alone, or by the add-on's scripts.
-const GPU_ONLY: [&str; 4] = ["HoleBlocks", "Group", "Ground", "Job"];
+const GPU_ONLY: [&str; 5] = ["HoleBlocks", "Care", "Group", "Ground", "Job"];
 
 /// The Godot add-on's.
 const LIVE: shaders::Shader = shaders::Shader {
