@@ -51,11 +51,6 @@ fn unprojected(place: vec2f, size: vec2f, depth: f32) -> vec3f {
     return vec3f((clip - on_axis.xy) / vec2f(view.clip_from_view[0].x, view.clip_from_view[1].y), z);
 }
 
-// Eight threads in a row get 4 by 2 pixels, which are more alike than 8 by 1, where those run in step.
-fn pixel_of_thread(id: vec3u) -> vec2i {
-    return vec2i(vec2u((id.x & ~4u) | ((id.y & 1u) << 2u), (id.y & ~1u) | ((id.x >> 2u) & 1u)));
-}
-
 fn is_clipped(position: vec3f) -> bool {
     return dot(view.clip_plane, vec4f(position, 1.0)) < 0.0;
 }

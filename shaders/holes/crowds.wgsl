@@ -25,7 +25,7 @@ struct CrowdPrism {
 }
 
 struct Listing {
-    prism: u32,
+    @align(16) prism: u32,
     lowest: f32,
     // A bit for each part of the square that the prism may lie over.
     touched: u32,
@@ -33,16 +33,16 @@ struct Listing {
 
 @group(0) @binding(1) var<uniform> job: CrowdJob;
 @group(1) @binding(0) var depth_before: texture_2d<f32>;
-@group(1) @binding(1) var<storage, read> prisms: array<CrowdPrism>;
-// Where each bucket's listings start. Squares share buckets, which only adds prisms to try.
-@group(1) @binding(2) var<storage, read> starts: array<u32>;
+@group(1) @binding(1) var prisms: texture_2d<u32>;
+// Where each bucket's listings start and end. Squares share buckets, which only adds prisms to try.
+@group(1) @binding(2) var buckets: texture_2d<u32>;
 // In each bucket, from the deepest up.
-@group(1) @binding(3) var<storage, read> listings: array<Listing>;
+@group(1) @binding(3) var listings: texture_2d<u32>;
 // HAS_EDGES | the first of them; or else INSIDE | the clearance.
-@group(1) @binding(4) var<storage, read> cells: array<u32>;
+@group(1) @binding(4) var cells: texture_2d<u32>;
 // Both ends, with the inside on the left and IS_LAST on the last of a cell; and the packed normals there.
-@group(1) @binding(5) var<storage, read> edges: array<vec2u>;
-@group(1) @binding(6) var<storage, read> edge_normals: array<vec2u>;
+@group(1) @binding(5) var edges: texture_2d<u32>;
+@group(1) @binding(6) var edge_normals: texture_2d<u32>;
 @group(1) @binding(7) var surface_after: texture_storage_2d<rgba32uint, write>;
 @group(1) @binding(8) var depths_after: texture_storage_2d<rg32uint, write>;
 
@@ -56,6 +56,7 @@ const PARTS = 5u;
 // How far each of the coarser grids strays, as a share of its length.
 const COARSER = 1.0 / vec3f(400.0, 120.0, 40.0);
 const NO_EDGE = 0xffffffffu;
+const NO_PRISM = 0xffffffffu;
 const MOST_MOVES = 512;
 
 struct Exit {
@@ -63,6 +64,17 @@ struct Exit {
     along: f32,
     // NO_EDGE for the floor or the top.
     edge: u32,
+}
+
+fn prism_at(index: u32) -> CrowdPrism {
+    let rows = mat3x4f(floats(prisms, 4u * index), floats(prisms, 4u * index + 1u), floats(prisms, 4u * index + 2u));
+    let rest = item(prisms, 4u * index + 3u);
+    return CrowdPrism(rows, rest.x, rest.y, rest.z, bitcast<f32>(rest.w));
+}
+
+fn listing_at(index: u32) -> Listing {
+    let words = item(listings, index);
+    return Listing(words.x, bitcast<f32>(words.y), words.z);
 }
 
 fn size_of(prism: CrowdPrism) -> vec2u {
@@ -88,14 +100,14 @@ fn wall_ahead(first_cell: u32, size: vec2u, start: vec2f, way: vec2f, most: f32)
         let is_new = (cell & HAS_EDGES) == 0u;
         let place = floor(start + way * gone);
         let within = vec2u(clamp(place, vec2f(0.0), vec2f(size - 1u)));
-        cell = select(cell, cells[first_cell + within.y * size.x + within.x], is_new);
+        cell = select(cell, item(cells, first_cell + within.y * size.x + within.x).x, is_new);
         let has_edge = (cell & HAS_EDGES) != 0u;
         let number = cell & (HAS_EDGES - 1u);
         let sides = (place + 0.5 + sign(way) * (0.5 + f32(select(number, 0u, has_edge))) - start) * per_cell;
         gone = select(gone, max(min(sides.x, sides.y), gone) + 0.002, is_new);
         nearest.along = select(nearest.along, gone + 0.002, is_new);
 
-        let edge = edges[select(0u, number, has_edge)];
+        let edge = item(edges, select(0u, number, has_edge)).xy;
         let ends = ends_of(edge, size) - start.xyxy;
         // Two edges judge the point that they share alike, so no line slips between them.
         let aside = way.x * ends.yw - way.y * ends.xz;
@@ -141,11 +153,40 @@ fn normal_at(prism: CrowdPrism, edge: u32, place: vec3f) -> vec3f {
     if edge == NO_EDGE {
         return prism.rows[1].xyz;
     }
-    let ends = ends_of(edges[edge], size_of(prism));
+    let ends = ends_of(item(edges, edge).xy, size_of(prism));
     let run = ends.zw - ends.xy;
     let share = saturate(dot((vec4f(place, 1.0) * prism.rows).xz - ends.xy, run) / max(dot(run, run), 1e-12));
-    let outwards = mix(unpack2x16snorm(edge_normals[edge].x), unpack2x16snorm(edge_normals[edge].y), share);
+    let outwards = mix(unpack2x16snorm(item(edge_normals, edge).x), unpack2x16snorm(item(edge_normals, edge).y), share);
     return -(prism.rows[0].xyz * outwards.x + prism.rows[2].xyz * outwards.y);
+}
+
+// The listings that are left to try at a place, and its bit in them.
+struct Search {
+    next: u32,
+    end: u32,
+    part: u32,
+}
+
+fn search_at(place: vec3f) -> Search {
+    let square = bitcast<vec2u>(vec2i(floor(place.xz / job.square)));
+    let range = item(buckets, (square.x + square.y * job.bucket_stride) & job.bucket_mask);
+    let within = min(vec2u(fract(place.xz / job.square) * f32(PARTS)), vec2u(PARTS - 1u));
+    return Search(range.x, range.y, 1u << (within.y * PARTS + within.x));
+}
+
+// The next prism that may hold the place, or NO_PRISM.
+fn next_prism(search: ptr<function, Search>, height: f32, skipped: u32) -> u32 {
+    var found = NO_PRISM;
+    loop {
+        let listing = listing_at((*search).next);
+        let is_left = ((*search).next < (*search).end) & (listing.lowest <= height);
+        found = select(NO_PRISM, listing.prism, is_left & ((listing.touched & (*search).part) != 0u) & (listing.prism != skipped));
+        (*search).next++;
+        if !is_left | (found != NO_PRISM) | ((*search).next >= (*search).end) {
+            break;
+        }
+    }
+    return found;
 }
 
 @compute @workgroup_size(8, 8)
@@ -163,48 +204,33 @@ fn follow(@builtin(global_invocation_id) id: vec3u) {
     let error = job.tolerance * 2.0 * (view.clip_from_view * vec4f(seen, 1.0)).w / (view.clip_from_view[1].y * size.y);
     // Far enough to be through a wall that two prisms share, however the ends of its edges were rounded.
     let least_nudge = 1e-5 + 1e-6 * length(entry);
-    var nudge = least_nudge;
 
     var exit = Exit(0.0, NO_EDGE);
-    var last_prism = NO_EDGE;
-    // The listings that are left to try at this place, and its bit in them.
-    var left = vec2u(0u);
-    var part = 0u;
-    var has_moved = true;
+    var last_prism = NO_PRISM;
+    var along = least_nudge;
+    var search = search_at(entry + direction * along);
+    var candidate = next_prism(&search, entry.y + direction.y * along, last_prism);
     var moves = 0;
-    while depth > 0.0 && moves < MOST_MOVES {
-        let along = exit.along + nudge;
-        let place = entry + direction * along;
-        if has_moved {
-            let square = bitcast<vec2u>(vec2i(floor(place.xz / job.square)));
-            let bucket = (square.x + square.y * job.bucket_stride) & job.bucket_mask;
-            left = vec2u(starts[bucket], starts[bucket + 1u]);
-            let within = min(vec2u(fract(place.xz / job.square) * f32(PARTS)), vec2u(PARTS - 1u));
-            part = 1u << (within.y * PARTS + within.x);
-            moves++;
-        }
-        var is_touched = false;
-        var candidate = 0u;
-        while (left.x < left.y) & !is_touched {
-            candidate = listings[left.x].prism;
-            is_touched = ((listings[left.x].touched & part) != 0u) & (candidate != last_prism);
-            left.x++;
-        }
-        if !is_touched | (listings[max(left.x, 1u) - 1u].lowest > place.y) {
-            break;
-        }
-        let prism = prisms[candidate];
-        let found = exit_from(prism, entry, direction, along, error);
-        has_moved = found.along >= 0.0;
-        if has_moved {
-            exit = found;
-            last_prism = candidate;
-            nudge = least_nudge + 2.0 * length(vec2f(size_of(prism)) / STEPS) / length(prism.rows[0].xyz);
+    if depth > 0.0 && candidate != NO_PRISM {
+        loop {
+            let prism = prism_at(candidate);
+            let found = exit_from(prism, entry, direction, along, error);
+            if found.along >= 0.0 {
+                exit = found;
+                last_prism = candidate;
+                along = found.along + least_nudge + 2.0 * length(vec2f(size_of(prism)) / STEPS) / length(prism.rows[0].xyz);
+                search = search_at(entry + direction * along);
+                moves++;
+            }
+            candidate = next_prism(&search, entry.y + direction.y * along, last_prism);
+            if (candidate == NO_PRISM) | (moves == MOST_MOVES) {
+                break;
+            }
         }
     }
     var depth_after = 0.0;
-    if last_prism != NO_EDGE {
-        let prism = prisms[last_prism];
+    if last_prism != NO_PRISM {
+        let prism = prism_at(last_prism);
         let position = seen + forward * exit.along;
         let clip = view.clip_from_view * vec4f(position, 1.0);
         var normal = normalize(view.view_from_world * normal_at(prism, exit.edge, entry + direction * exit.along));

@@ -131,8 +131,11 @@ fn light_in_hole(view: ViewInfo, pixel: vec2i, surface: vec4u, position: vec3f, 
     let to_rim = ((sun - up * dot(sun, up)) / max(dot(sun, up), 0.05) + right * blur.x + ahead * blur.y) * sunk;
     var sunlight = saturate(dot(normal, sun)) * step(0.0, dot(sun, up));
     // A prism is open all the way up, so places along the way count too. A mesh may be undercut.
-    for (var quarter = select(1, 4, (surface.z & HAS_OWN_COLOR) != 0u); quarter <= 4 && sunlight > 0.0; quarter++) {
+    for (var quarter = select(1, 4, (surface.z & HAS_OWN_COLOR) != 0u); ; quarter++) {
         sunlight *= f32(is_open(surface, overhead + to_rim * f32(quarter) / 4.0, slack));
+        if quarter == 4 || sunlight == 0.0 {
+            break;
+        }
     }
     let world_up = view.world_from_view * up;
     // The shadow map holds the uncut ground, which would shade every floor. It is asked about the surface instead.

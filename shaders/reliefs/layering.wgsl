@@ -1,4 +1,5 @@
 // One texel's marks on top of each other: the twin of `world/relief/layering.rs` and `surface.rs`.
+// The shader that uses it gives `listed_at`, `splat_at`, `recipe_at` and `cell_at`.
 
 // A mark in a tile.
 struct Splat {
@@ -18,8 +19,6 @@ struct Splat {
     first_cell: u32,
     owner: u32,
 }
-
-@group(0) @binding(1) var<storage, read> recipes: array<Recipe>;
 
 const FLATTENING = 0.01;
 const REPLACING = 0.6;
@@ -82,81 +81,110 @@ fn faded(touch: Touch, recipe: Recipe, splat: Splat) -> Touch {
     return Touch(touch.press * share, touch.rim * share, touch.bed * share, touch.depth * share, touch.inside * share, dark, touch.tint * share, touch.glow * share);
 }
 
-fn is_in_quad(which: u32, offset: vec2f) -> bool {
-    return all(abs(splats[which].to_quad * (offset - splats[which].corner) - 0.5) <= vec2f(0.5));
+fn is_in_quad(splat: Splat, offset: vec2f) -> bool {
+    return all(abs(splat.to_quad * (offset - splat.corner) - 0.5) <= vec2f(0.5));
 }
 
-fn plane_of(which: u32, offset: vec2f) -> f32 {
-    return splats[which].base + dot(splats[which].pose.slope, offset);
+fn plane_of(splat: Splat, offset: vec2f) -> f32 {
+    return splat.base + dot(splat.pose.slope, offset);
+}
+
+fn identity_of(splat: Splat) -> vec2u {
+    return vec2u(splat.pose.link, splat.owner);
+}
+
+// As `hollow_of`, for any kind of mark.
+fn hollow_at(splat: Splat, offset: vec2f) -> vec2f {
+    let recipe = recipe_at(splat.recipe);
+    var hollow = hollow_of(recipe, splat.pose, sole_at(recipe, splat.first_cell, splat.pose, offset), splat.blur);
+    if has_stamps && recipe.kind == STAMP {
+        hollow.x = stamp(recipe, splat.first_cell, splat.pose, offset, splat.blur).bed;
+    }
+    return hollow * splat.strength;
+}
+
+// The next place in the list after `start` whose mark lies over a texel, or else `stop`, which may be either way.
+// Most marks do not, so they get a short loop of their own.
+fn next_over(place: vec2f, start: i32, stop: i32) -> i32 {
+    var index = start;
+    loop {
+        index += sign(stop - start);
+        let splat = splat_at(listed_at(select(index, start, index == stop)));
+        if (index == stop) | is_in_quad(splat, place - splat.origin) {
+            break;
+        }
+    }
+    return index;
 }
 
 // What lies below the freshest mark that wholly covers a place cannot show, and leaves only its bed.
 struct Buried {
-    // The place in `listed` of the first mark that may show.
-    first: u32,
+    // The place in the list of the first mark that may show.
+    first: i32,
     bed: f32,
     // The freshest mark's plane. Marks far from it are on another floor.
     plane: f32,
 }
 
-fn is_on_floor(which: u32, offset: vec2f, plane: f32) -> bool {
-    return abs(plane_of(which, offset) - plane) < 2.0 * (splats[which].pose.reach + 2.0 * splats[which].blur);
+fn is_on_floor(splat: Splat, offset: vec2f, plane: f32) -> bool {
+    return abs(plane_of(splat, offset) - plane) < 2.0 * (splat.pose.reach + 2.0 * splat.blur);
 }
 
-fn buried(first: u32, end: u32, place: vec2f) -> Buried {
-    var found = Buried(first, 0.0, 0.0);
-    var has_plane = false;
+fn buried(first: i32, freshest: i32, place: vec2f) -> Buried {
+    var found = Buried(freshest, 0.0, 0.0);
     // The bed of the mark that covers it, and that one's link and owner.
     var cover_bed = 0.0;
     var cover = vec2u(0u);
-    for (var index = end; index > first; index--) {
-        let which = listed[index - 1u];
-        let offset = place - splats[which].origin;
-        if !is_in_quad(which, offset) {
-            continue;
-        }
-        found.plane = select(plane_of(which, offset), found.plane, has_plane);
-        has_plane = true;
-        let identity = vec2u(splats[which].pose.link, splats[which].owner);
-        if are_joined(identity, cover) {
-            // In a hairpin, a piece joins the cover through others.
-            found.first = index - 1u;
-            cover = identity;
-        } else if BED * splats[which].pose.depth > max(found.bed, cover_bed) && is_on_floor(which, offset, found.plane) {
-            let splat = splats[which];
-            let recipe = recipes[splat.recipe];
-            var hollow = hollow_of(recipe, splat.pose, sole_at(recipe, splat.first_cell, splat.pose, offset), splat.blur);
-            if has_stamps && recipe.kind == STAMP {
-                hollow.x = stamp(recipe, splat.first_cell, splat.pose, offset, splat.blur).bed;
-            }
-            hollow *= splat.strength;
+    var index = freshest;
+    loop {
+        let splat = splat_at(listed_at(index));
+        let offset = place - splat.origin;
+        found.plane = select(found.plane, plane_of(splat, offset), index == freshest);
+        // In a hairpin, a piece joins the cover through others.
+        let is_joined = are_joined(identity_of(splat), cover);
+        found.first = select(found.first, index, is_joined || cover_bed == 0.0);
+        if is_joined {
+            cover = identity_of(splat);
+        } else if BED * splat.pose.depth > max(found.bed, cover_bed) && is_on_floor(splat, offset, found.plane) {
+            let hollow = hollow_at(splat, offset);
             if cover_bed > 0.0 {
                 found.bed = max(found.bed, hollow.x);
-            } else if hollow.y == 1.0 && identity.x != UNORDERED {
-                found.first = index - 1u;
+            } else if hollow.y == 1.0 && splat.pose.link != UNORDERED {
                 cover_bed = hollow.x;
-                cover = identity;
+                cover = identity_of(splat);
             }
+        }
+        index = next_over(place, index, first - 1);
+        if index < first {
+            break;
         }
     }
     return found;
 }
 
-// The marks from `first` up to `end` in `listed`, which go from old to fresh, at a place in their tile.
-fn layered(first: u32, end: u32, place: vec2f) -> Texel {
-    let hidden = buried(first, end, place);
-    var texel = Texel(Sample(0.0, hidden.bed, vec4f(0.0), vec4f(0.0), 0.0), -1e4, 1e4, 0u);
+// The marks from `first` up to `end` in the list, which go from old to fresh, at a place in their tile.
+fn layered(first: i32, end: i32, place: vec2f) -> Texel {
+    var texel = Texel(Sample(), -1e4, 1e4, 0u);
+    if first == end {
+        return texel;
+    }
+    let freshest = next_over(place, end, first - 1);
+    if freshest < first {
+        return texel;
+    }
+    let hidden = buried(first, freshest, place);
+    texel.sample.bed = hidden.bed;
     var top = Touch();
     var top_identity = vec2u(0u);
-    for (var index = hidden.first; index < end; index++) {
-        let which = listed[index];
-        let offset = place - splats[which].origin;
-        if !is_in_quad(which, offset) || !is_on_floor(which, offset, hidden.plane) {
+    var index = hidden.first;
+    loop {
+        let splat = splat_at(listed_at(index));
+        let offset = place - splat.origin;
+        if !is_on_floor(splat, offset, hidden.plane) {
             continue;
         }
-        let splat = splats[which];
-        let recipe = recipes[splat.recipe];
-        let plane = plane_of(which, offset);
+        let recipe = recipe_at(splat.recipe);
+        let plane = plane_of(splat, offset);
         texel.top = max(texel.top, plane + splat.above);
         texel.bottom = min(texel.bottom, plane - splat.pose.reach - 2.0 * splat.blur);
         var touch: Touch;
@@ -171,14 +199,17 @@ fn layered(first: u32, end: u32, place: vec2f) -> Texel {
         }
         touch = faded(touch, recipe, splat);
         texel.owner = select(texel.owner, splat.owner, touch.press > 0.12 * splat.pose.depth || touch.tint.a > 0.15);
-        let identity = vec2u(splat.pose.link, splat.owner);
-        if are_joined(identity, top_identity) {
+        if are_joined(identity_of(splat), top_identity) {
             top = joined(top, touch);
         } else {
             texel.sample = under(texel.sample, top);
             top = touch;
         }
-        top_identity = identity;
+        top_identity = identity_of(splat);
+        continuing {
+            index = next_over(place, index, freshest + 1);
+            break if index > freshest;
+        }
     }
     texel.sample = under(texel.sample, top);
     return texel;

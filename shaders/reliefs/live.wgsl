@@ -49,6 +49,8 @@ struct Job {
 }
 
 @group(0) @binding(0) var<storage, read_write> splats: array<Splat>;
+@group(0) @binding(1) var<storage, read> recipes: array<Recipe>;
+@group(0) @binding(2) var<storage, read> fields: array<vec2f>;
 @group(0) @binding(3) var<storage, read> marks: array<LiveMark>;
 @group(0) @binding(4) var<storage, read> groups: array<Group>;
 @group(0) @binding(5) var<storage, read> ground: Ground;
@@ -70,6 +72,22 @@ const ERASED = 0xffffffffu;
 // In metres. A mark knows the ground this far around itself, for its rim's shadow.
 const SURROUNDINGS = 0.06;
 const SHARP_TEXEL = 0.002;
+
+fn listed_at(index: i32) -> u32 {
+    return listed[index];
+}
+
+fn splat_at(index: u32) -> Splat {
+    return splats[index];
+}
+
+fn recipe_at(index: u32) -> Recipe {
+    return recipes[index];
+}
+
+fn cell_at(index: u32) -> vec2f {
+    return fields[index];
+}
 
 fn in_world(pose: Pose, is_groove: bool, basis: mat3x3f) -> Pose {
     let level = mat2x2f(basis[0].xz, basis[2].xz);
@@ -206,7 +224,7 @@ fn splat(@builtin(workgroup_id) block: vec3u, @builtin(global_invocation_id) inv
         return;
     }
     let list = list_of(block);
-    let texel = layered(listed[list], list + LIST, (vec2f(invocation.xy) + 0.5) * job.texel);
+    let texel = layered(i32(listed[list]), i32(list + LIST), (vec2f(invocation.xy) + 0.5) * job.texel);
     let at = vec2u(job.slot) + invocation.xy;
     textureStore(shapes, at, vec4f(1000.0 * texel.sample.height, texel.top, 0.0, 0.0));
     textureStore(covers, at, cover_of(texel.sample));

@@ -39,8 +39,8 @@ struct Layer {
 @group(1) @binding(5) var owners: texture_2d<u32>;
 @group(1) @binding(6) var bilinear: sampler;
 // 0 for no marks, LEAF | its first layer, or the place of its four children.
-@group(1) @binding(7) var<storage, read> tree: array<u32>;
-@group(1) @binding(8) var<storage, read> layers: array<Layer>;
+@group(1) @binding(7) var tree: texture_2d<u32>;
+@group(1) @binding(8) var layers: texture_2d<u32>;
 @group(1) @binding(9) var surface_after: texture_storage_2d<rgba32uint, write>;
 // The new device depth, or 0 for no change, and the old.
 @group(1) @binding(10) var depths_after: texture_storage_2d<rg32uint, write>;
@@ -79,6 +79,13 @@ fn choose_care(is_draft: bool) {
 var<private> square: vec3f;
 var<private> layer: Layer;
 
+fn layer_at(index: u32) -> Layer {
+    let place = floats(layers, 3u * index);
+    let tile = floats(layers, 3u * index + 1u);
+    let rest = item(layers, 3u * index + 2u);
+    return Layer(place.xyz, place.w, tile.xy, tile.zw, bitcast<f32>(rest.x), bitcast<f32>(rest.y), rest.z);
+}
+
 fn is_in_square(ground: vec3f) -> bool {
     return all(abs(ground.xz - square.xy) <= square.zz);
 }
@@ -91,17 +98,28 @@ fn seek(ground: vec3f) {
         if node == 0u {
             square = vec3f(ground.xz, 0.0);
         }
-        while node != 0u && node < LEAF {
-            let half = vec2u(ground.xz >= square.xy);
-            square = vec3f(square.xy + (vec2f(half) - 0.5) * square.z, square.z / 2.0);
-            node = tree[node + half.x + 2u * half.y];
-        }
         layer = Layer();
-        for (var index = node & ~LEAF; node != 0u; index++) {
-            if layer.texel == 0.0 || ground.y - layer.origin.y - layer.span > layers[index].origin.y - ground.y {
-                layer = layers[index];
+        if node != 0u {
+            loop {
+                let half = vec2u(ground.xz >= square.xy);
+                square = vec3f(square.xy + (vec2f(half) - 0.5) * square.z, square.z / 2.0);
+                node = item(tree, node + half.x + 2u * half.y).x;
+                if node == 0u || node >= LEAF {
+                    break;
+                }
             }
-            node *= 1u - layers[index].is_last;
+        }
+        if node != 0u {
+            loop {
+                let next = layer_at(node & ~LEAF);
+                if layer.texel == 0.0 || ground.y - layer.origin.y - layer.span > next.origin.y - ground.y {
+                    layer = next;
+                }
+                node++;
+                if next.is_last == 1u {
+                    break;
+                }
+            }
         }
     }
 }
@@ -198,7 +216,7 @@ fn first_hit(sight: Sight, fall: f32, extremes: vec2f, texel: f32, near_enough: 
     // Of narrowing down, which starts at the first step under the relief.
     var rounds = 0;
     var is_done = false;
-    while !is_done {
+    loop {
         var ground = ground_under(sight, over.ground, along);
         if sight.is_curved {
             ground = corrected(sight, ground);
@@ -223,6 +241,9 @@ fn first_hit(sight: Sight, fall: f32, extremes: vec2f, texel: f32, near_enough: 
                 break;
             }
         }
+        if is_done {
+            break;
+        }
     }
     return under;
 }
@@ -243,7 +264,7 @@ fn sunshine(sight: Sight, ground: vec3f, height: f32, top: f32, texel: f32, soft
     var horizon = -1e3;
     var count = phase;
     var distance = sun_step(count / steps, reach, texel);
-    while count < steps {
+    loop {
         seek(along_ground(sight, ground, way * distance));
         loop {
             horizon = max(horizon, (relief(along_ground(sight, ground, way * distance)) - height) / distance);
@@ -252,6 +273,9 @@ fn sunshine(sight: Sight, ground: vec3f, height: f32, top: f32, texel: f32, soft
             if count >= steps || !is_in_square(along_ground(sight, ground, way * distance)) {
                 break;
             }
+        }
+        if count >= steps {
+            break;
         }
     }
     // Untouched ground is never shaded by its own plane.
@@ -269,7 +293,7 @@ fn open_sky(sight: Sight, ground: vec3f, height: f32, width: f32, texel: f32) ->
     var hidden = 0.0;
     var index = 0;
     var offset = sky_tap(index, width, texel);
-    while index < care.sky_taps {
+    loop {
         seek(along_ground(sight, ground, offset));
         loop {
             let over = max(relief(along_ground(sight, ground, offset)) - height, 0.0);
@@ -279,6 +303,9 @@ fn open_sky(sight: Sight, ground: vec3f, height: f32, width: f32, texel: f32) ->
             if index == care.sky_taps || !is_in_square(along_ground(sight, ground, offset)) {
                 break;
             }
+        }
+        if index == care.sky_taps {
+            break;
         }
     }
     return saturate(1.0 - 1.1 * hidden / f32(care.sky_taps));
@@ -314,9 +341,12 @@ fn press_pixel(pixel: vec2i, depth: f32, surface: vec4u, entry: vec3f, direction
     let pixel_size = 2.0 * clip_of(entry).w / (view.clip_from_view[1].y * picture_size().y);
     let fall = max(-dot(direction, up) / up.y, 0.03);
     var sight = Sight(entry, direction, -up.xz / up.y, (0.3 * extremes.y + 2.0 * pixel_size) / min(fall, 1.0), false);
-    for (var tap = 1.0; tap <= care.bend_taps; tap += 1.0) {
+    for (var tap = 1.0; ; tap += 1.0) {
         let guess = along_ground(sight, entry, direction.xz * extremes.y / fall * tap / care.bend_taps);
         sight.is_curved = sight.is_curved || abs(corrected(sight, guess).y - guess.y) > 3e-4;
+        if tap == care.bend_taps {
+            break;
+        }
     }
     let hit = first_hit(sight, fall, extremes, texel, max(TOUCHING, care.miss * pixel_size));
     seek(hit.ground);
@@ -330,9 +360,12 @@ fn press_pixel(pixel: vec2i, depth: f32, surface: vec4u, entry: vec3f, direction
 
     var gradient = vec2f(0.0);
     let apart = 0.75 * max(layer.texel, 1e-6);
-    for (var index = 0; index < care.slope_taps; index++) {
+    for (var index = 0; ; index++) {
         let way = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), (index & 1) == 1) * select(1.0, -1.0, index > 1);
         gradient += way * (relief(along_ground(sight, hit.ground, way * apart)) - height);
+        if index + 1 == care.slope_taps {
+            break;
+        }
     }
     gradient /= 0.5 * f32(care.slope_taps) * apart;
     var light = vec2f(1.0);

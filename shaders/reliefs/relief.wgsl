@@ -53,8 +53,6 @@ override has_feet: bool = true;
 override has_stamps: bool = true;
 override has_grooves: bool = true;
 
-@group(0) @binding(2) var<storage, read> fields: array<vec2f>;
-
 struct Touch {
     press: f32,
     rim: f32,
@@ -115,7 +113,7 @@ fn kept(size: f32, blur: f32) -> f32 {
 
 fn field_cell(recipe: Recipe, first: u32, cell: vec2u) -> vec2f {
     let within = min(cell, recipe.field_size - 1u);
-    return fields[first + within.y * recipe.field_size.x + within.x];
+    return cell_at(first + within.y * recipe.field_size.x + within.x);
 }
 
 // With how far outside the grid the point lies.

@@ -33,19 +33,6 @@ impl GrowableBuffer {
         self.write_at(gpu, 0, items);
     }
 
-    /// As [`Self::fill`] with the lists end to end, and without a copy for joining them.
-    pub fn fill_joined<T: Pod>(&mut self, gpu: &Gpu, lists: &[Vec<T>]) {
-        let size = lists.iter().map(|list| size_of_val(&list[..]) as u64).sum();
-        self.reserve(gpu, size);
-        let staged = wgpu::BufferSize::new(size).and_then(|size| gpu.queue.write_buffer_with(&self.buffer, 0, size));
-        let Some(mut staged) = staged else { return };
-        let mut start = 0;
-        for bytes in lists.iter().map(|list| bytemuck::cast_slice::<T, u8>(list)) {
-            staged.slice(start..start + bytes.len()).copy_from_slice(bytes);
-            start += bytes.len();
-        }
-    }
-
     /// Over what an earlier [`Self::fill`] put there.
     pub fn write_at<T: Pod>(&self, gpu: &Gpu, first: usize, items: &[T]) {
         gpu.queue.write_buffer(&self.buffer, (first * size_of::<T>()) as u64, bytemuck::cast_slice(items));

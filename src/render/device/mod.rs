@@ -5,6 +5,7 @@ mod buffers;
 mod gpu;
 pub mod pipelines;
 pub mod shaders;
+mod tables;
 mod timer;
 
 pub use self::buffers::{GrowableBuffer, Uniforms, padded};

@@ -10,6 +10,7 @@ macro_rules! shaders {
         $(pub const $constant: Shader = Shader {
             name: $file,
             source: concat!(
+                shaders!(@text "lockstep"),
                 shaders!(@text "frame/g_buffer"),
                 shaders!(@text $start),
                 shaders!(@text $file),

@@ -7,14 +7,13 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat4, DVec2, DVec3, IVec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
-use wgpu::BufferUsages;
 
 use super::buckets::{Buckets, touching};
 use super::groups::{Group, OwnedHole};
 use super::outlines::Outlines;
 use crate::geometry::Bounds;
 use crate::geometry::outline_grid::OutlineGrid;
-use crate::render::device::bindings::{FLOATS, STORAGE, texture_binding, write_only};
+use crate::render::device::bindings::{FLOATS, UINTS, texture_binding, write_only};
 use crate::render::device::{Gpu, Uniforms, shader_struct, shaders};
 use crate::render::frame::targets::PRESSED_FORMATS;
 use crate::render::frame::{Frustum, GBufferPass, Rect, Resolve, View, dispatch};
@@ -62,6 +61,7 @@ shader_struct! {
         prism: u32,
         lowest: f32,
         touched: u32,
+        padding: u32,
     }
 }
 
@@ -85,13 +85,13 @@ struct Crowd {
     bounds: Bounds,
     /// All but the eye and the pixels.
     job: CrowdJob,
-    buffers: [wgpu::Buffer; 6],
+    tables: [wgpu::TextureView; 6],
 }
 
 pub struct CrowdPlan {
     uniform: u32,
     rect: Rect,
-    buffers: [wgpu::Buffer; 6],
+    tables: [wgpu::TextureView; 6],
 }
 
 fn prism(OwnedHole { instance, owner }: OwnedHole, cutter: &Cutter, first_cell: u32, origin: DVec3) -> CrowdPrism {
@@ -150,10 +150,14 @@ impl Crowd {
         let buckets = Buckets::new(&boxes, 0.3, |index, centre, side| {
             touched(&prisms[index], groups[holes[index].group].cutter.grid(), boxes[index], centre, side as f32)
         });
-        let listing =
-            |&(prism, touched): &(u32, u32)| Listing { prism, lowest: boxes[prism as usize].min.y as f32, touched };
+        let listing = |&(prism, touched): &(u32, u32)| Listing {
+            prism,
+            lowest: boxes[prism as usize].min.y as f32,
+            touched,
+            padding: 0,
+        };
         let listings = Vec::from_iter(buckets.listed.iter().map(listing));
-        let buffer = |label, bytes: &[u8]| gpu.filled_buffer(label, BufferUsages::STORAGE, bytes);
+        let ranges = Vec::from_iter(buckets.starts.windows(2).map(|ends| [ends[0], ends[1]]));
         Self {
             origin,
             bounds: holes.iter().map(|near| near.bounds).collect(),
@@ -163,13 +167,13 @@ impl Crowd {
                 bucket_stride: buckets.stride,
                 ..bytemuck::Zeroable::zeroed()
             },
-            buffers: [
-                buffer("crowd prisms", bytemuck::cast_slice(&prisms)),
-                buffer("crowd buckets", bytemuck::cast_slice(&buckets.starts)),
-                buffer("crowd listings", bytemuck::cast_slice(&listings)),
-                buffer("crowd outline cells", bytemuck::cast_slice(&outlines.cells)),
-                buffer("crowd edges", bytemuck::cast_slice(&outlines.edges)),
-                buffer("crowd edge normals", bytemuck::cast_slice(&outlines.normals)),
+            tables: [
+                gpu.table("crowd prisms", &prisms),
+                gpu.table("crowd buckets", &ranges),
+                gpu.table("crowd listings", &listings),
+                gpu.table("crowd outline cells", &outlines.cells),
+                gpu.table("crowd edges", &outlines.edges),
+                gpu.table("crowd edge normals", &outlines.normals),
             ],
         }
     }
@@ -208,7 +212,7 @@ impl CrowdLists {
             (view.rect_of(crowd.bounds, 0.0)?, (view.world_from_view.translation - crowd.origin).as_vec3());
         let job =
             CrowdJob { eye, tolerance, first_pixel: rect.min.as_ivec2(), end_pixel: rect.max.as_ivec2(), ..crowd.job };
-        Some(CrowdPlan { uniform: uniforms.push(job), rect, buffers: crowd.buffers.clone() })
+        Some(CrowdPlan { uniform: uniforms.push(job), rect, tables: crowd.tables.clone() })
     }
 }
 
@@ -223,7 +227,7 @@ pub struct Crowds {
 
 impl Crowds {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
-        let bindings = [&[FLOATS][..], &[STORAGE; 6], &PRESSED_FORMATS.map(write_only)].concat();
+        let bindings = [&[FLOATS][..], &[UINTS; 6], &PRESSED_FORMATS.map(write_only)].concat();
         Self {
             kept_lists: HashMap::new(),
             frame: 0,
@@ -281,8 +285,7 @@ impl Crowds {
         let follow = self
             .follow
             .get_or_init(|| gpu.compute(&gpu.module(&shaders::CROWDS), "follow", &self.layouts.each_ref(), &[]));
-        let [prisms, starts, listings, cells, edges, normals] =
-            plan.buffers.each_ref().map(wgpu::Buffer::as_entire_binding);
+        let [prisms, starts, listings, cells, edges, normals] = plan.tables.each_ref().map(texture_binding);
         let [surface, depths] = target.targets.pressed(gpu).each_ref().map(texture_binding);
         let depth = texture_binding(&target.targets.g_buffer[0]);
         let resources = [depth, prisms, starts, listings, cells, edges, normals, surface, depths];

@@ -9,7 +9,7 @@ use wgpu::{BufferUsages, TextureFormat};
 
 use super::sources::{Sources, ones};
 use super::tiles::{BLOCK, BLOCKS_IN_ROW, Layer, TEXELS, TileId, strength};
-use crate::render::device::bindings::{STORAGE, texture_binding, write_only};
+use crate::render::device::bindings::{STORAGE, UINTS, texture_binding, write_only};
 use crate::render::device::{Gpu, GrowableBuffer, Timer, shader_struct, shaders};
 use crate::world::relief::{Mark, Pose};
 use crate::world::{Field, Imprint, Recipe};
@@ -59,14 +59,15 @@ pub struct Atlas {
     /// Those that the world has. Each that is built in makes the pipeline slower to compile.
     families: [bool; FAMILIES],
     pipelines: HashMap<[bool; FAMILIES], wgpu::ComputePipeline>,
-    /// Splats, recipes, fields, blocks and their lists.
-    buffers: [GrowableBuffer; 5],
+    block_list: GrowableBuffer,
+    /// Of all the fields.
+    cells: wgpu::TextureView,
     /// With the place of each one's first cell.
     fields: Vec<(Arc<Field>, u32)>,
     /// These and the rest are waiting to be drawn.
     blocks: Vec<Block>,
     listed: Vec<u32>,
-    splats: Vec<Vec<Splat>>,
+    splats: Vec<Splat>,
     recipes: Vec<Recipe>,
 }
 
@@ -87,13 +88,17 @@ pub fn slot_corner(slot: u32) -> Vec2 {
     (UVec2::new(slot % SLOTS_IN_ROW, slot / SLOTS_IN_ROW) * TEXELS).as_vec2()
 }
 
+fn block_place(block: u32) -> UVec2 {
+    UVec2::new(block % BLOCKS_IN_ROW, block / BLOCKS_IN_ROW)
+}
+
 fn first_cell(fields: &[(Arc<Field>, u32)], field: &Arc<Field>) -> Option<u32> {
     fields.iter().find(|(known, _)| Arc::ptr_eq(known, field)).map(|(_, first)| *first)
 }
 
 fn filling(id: TileId, near: &Sources, layer: &Layer, fields: &[(Arc<Field>, u32)]) -> Filling {
     let texel = id.texel() as f32;
-    let blur = (texel - SHARP_TEXEL).max(0.0);
+    let (blur, side) = ((texel - SHARP_TEXEL).max(0.0), texel * BLOCK as f32);
     let is_wanted = |(_, mark): &(_, &Mark)| {
         let is_in_layer = mark.bounds.min.y < layer.high && mark.bounds.max.y > layer.low;
         is_in_layer && id.blocks_under(mark.bounds) & layer.stale != 0
@@ -106,20 +111,26 @@ fn filling(id: TileId, near: &Sources, layer: &Layer, fields: &[(Arc<Field>, u32
     for (source, mark) in marks {
         let imprint = &source.marks.imprint;
         let (origin, corners) = ((mark.origin.xz() - id.outer_corner()).as_vec2(), mark.corners(imprint, 2.0 * texel));
-        let in_blocks = corners.map(|corner| (origin + corner) / (texel * BLOCK as f32));
+        let in_blocks = corners.map(|corner| (origin + corner) / side);
         let [min, max] = [Vec2::min, Vec2::max].map(|pick| in_blocks.into_iter().fold(in_blocks[0], pick));
         let blocks = TileId::blocks_between(min, max) & layer.stale;
         if blocks == 0 {
             continue;
         }
-        for block in ones(blocks.into()) {
+        let to_quad = Mat2::from_cols(corners[1] - corners[0], corners[2] - corners[0]).inverse();
+        // A slanting mark misses many of the blocks in its box.
+        let reach = 0.5 + (to_quad.x_axis.abs() + to_quad.y_axis.abs()) * side / 2.0;
+        let is_touched = |&block: &usize| {
+            let centre = (block_place(block as u32).as_vec2() + 0.5) * side;
+            (to_quad * (centre - origin - corners[0]) - 0.5).abs().cmple(reach).all()
+        };
+        for block in ones(blocks.into()).filter(is_touched) {
             lists[block].push(filling.splats.len() as u32);
         }
         let recipe = *recipe_places.entry(imprint.key).or_insert_with(|| {
             filling.recipes.push(imprint.recipe);
             filling.recipes.len() as u32 - 1
         });
-        let to_quad = Mat2::from_cols(corners[1] - corners[0], corners[2] - corners[0]).inverse();
         filling.splats.push(Splat {
             pose: mark.pose,
             to_quad: [to_quad.x_axis, to_quad.y_axis],
@@ -140,7 +151,7 @@ fn filling(id: TileId, near: &Sources, layer: &Layer, fields: &[(Arc<Field>, u32
         let first = filling.listed.len() as u32;
         filling.listed.append(&mut lists[block as usize]);
         filling.blocks.push(Block {
-            corner: corner + UVec2::new(block % BLOCKS_IN_ROW, block / BLOCKS_IN_ROW) * BLOCK,
+            corner: corner + block_place(block) * BLOCK,
             first,
             end: filling.listed.len() as u32,
             texel,
@@ -157,12 +168,12 @@ impl Atlas {
             layout: gpu.layout(
                 "splats",
                 wgpu::ShaderStages::COMPUTE,
-                &[&[STORAGE; 5][..], &FORMATS.map(write_only)].concat(),
+                &[&[UINTS, UINTS, UINTS, STORAGE, UINTS][..], &FORMATS.map(write_only)].concat(),
             ),
             families: Default::default(),
             pipelines: HashMap::new(),
-            buffers: ["splats", "recipes", "fields", "splat blocks", "splat lists"]
-                .map(|label| GrowableBuffer::new(gpu, label, BufferUsages::STORAGE)),
+            block_list: GrowableBuffer::new(gpu, "splat blocks", BufferUsages::STORAGE),
+            cells: gpu.table::<Vec2>("fields", &[]),
             fields: Vec::new(),
             blocks: Vec::new(),
             listed: Vec::new(),
@@ -201,26 +212,22 @@ impl Atlas {
             (field.clone(), (cells.len() - field.cells().len()) as u32)
         };
         self.fields = fields.into_iter().map(place).collect();
-        self.buffers[2].fill(gpu, &cells);
+        self.cells = gpu.table("fields", &cells);
     }
 
     /// Has the stale blocks of layers drawn into their slots by the next [`Self::splat`].
     pub fn fill(&mut self, layers: &[(TileId, &Sources, &Layer)]) {
         let fields = &self.fields;
         let fillings: Vec<_> = layers.par_iter().map(|&(id, near, layer)| filling(id, near, layer, fields)).collect();
-        let mut splat_count = self.splats.iter().map(Vec::len).sum();
-        for Filling { blocks, listed, mut splats, recipes } in fillings {
+        self.splats.reserve(fillings.iter().map(|filling| filling.splats.len()).sum());
+        for Filling { blocks, listed, splats, recipes } in fillings {
             let [first_listed, first_splat, first_recipe] =
-                [self.listed.len(), splat_count, self.recipes.len()].map(|count| count as u32);
+                [self.listed.len(), self.splats.len(), self.recipes.len()].map(|count| count as u32);
             let moved =
                 |block: Block| Block { first: block.first + first_listed, end: block.end + first_listed, ..block };
             self.blocks.extend(blocks.into_iter().map(moved));
             self.listed.extend(listed.into_iter().map(|splat| splat + first_splat));
-            for splat in &mut splats {
-                splat.recipe += first_recipe;
-            }
-            splat_count += splats.len();
-            self.splats.push(splats);
+            self.splats.extend(splats.into_iter().map(|splat| Splat { recipe: splat.recipe + first_recipe, ..splat }));
             self.recipes.extend(recipes);
         }
     }
@@ -228,9 +235,9 @@ impl Atlas {
     pub fn splat(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, timer: &mut Timer) {
         let mut blocks = std::mem::take(&mut self.blocks);
         let Some(textures) = self.textures.as_ref().filter(|_| !blocks.is_empty()) else { return };
-        self.buffers[0].fill_joined(gpu, &std::mem::take(&mut self.splats));
-        self.buffers[1].fill(gpu, &std::mem::take(&mut self.recipes));
-        self.buffers[4].fill(gpu, &std::mem::take(&mut self.listed));
+        let splats = gpu.table("splats", &std::mem::take(&mut self.splats));
+        let recipes = gpu.table("recipes", &std::mem::take(&mut self.recipes));
+        let listed = gpu.table("splat lists", &std::mem::take(&mut self.listed));
         let pipeline = self.pipelines.entry(self.families).or_insert_with_key(|&[feet, stamps, grooves]| {
             let constants = [("has_feet", feet.into()), ("has_stamps", stamps.into()), ("has_grooves", grooves.into())];
             gpu.compute(&gpu.module(&shaders::SPLAT), "splat", &[&self.layout], &constants)
@@ -242,11 +249,12 @@ impl Atlas {
         while let Some(first) = rest.first() {
             let fitting = rest.partition_point(|block| block.end - first.first <= MOST_LISTED);
             let rows = (fitting / blocks_in_row).max(1);
-            self.buffers[3].fill(gpu, &rest[..rows * blocks_in_row]);
+            self.block_list.fill(gpu, &rest[..rows * blocks_in_row]);
             rest = &rest[rows * blocks_in_row..];
-            let [splats, recipes, fields, block_list, listed] = self.buffers.each_ref().map(GrowableBuffer::binding);
+            let [splats, recipes, fields, listed] = [&splats, &recipes, &self.cells, &listed].map(texture_binding);
             let [shapes, covers, paints, owners] = textures.each_ref().map(texture_binding);
-            let resources = [splats, recipes, fields, block_list, listed, shapes, covers, paints, owners];
+            let resources =
+                [splats, recipes, fields, self.block_list.binding(), listed, shapes, covers, paints, owners];
             let mut pass = timer.compute_pass(encoder, "splats");
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &gpu.bind("splats", &self.layout, resources), &[]);

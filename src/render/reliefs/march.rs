@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use wgpu::{BindingResource, BindingType, BufferUsages, ShaderStages};
+use wgpu::{BindingResource, BindingType, ShaderStages};
 
 use super::atlas::{Atlas, MOST_SLOTS, slot_corner};
 use super::quadtree::{Branch, Leaf, Quadtree};
 use super::sources::{Part, Sources};
 use super::tiles::{TileId, Tiles};
-use crate::render::device::bindings::{FILTERED, FLOATS, STORAGE, UINTS, texture_binding, write_only};
-use crate::render::device::{Gpu, GrowableBuffer, Timer, Uniforms, shader_struct, shaders};
+use crate::render::device::bindings::{FILTERED, FLOATS, UINTS, texture_binding, write_only};
+use crate::render::device::{Gpu, Timer, Uniforms, shader_struct, shaders};
 use crate::render::frame::targets::PRESSED_FORMATS;
 use crate::render::frame::{GBufferPass, Pass, Rect, Resolve, Shot, View, dispatch};
 use crate::world::{Edit, World};
@@ -70,14 +70,14 @@ pub struct Reliefs {
     march: OnceCell<wgpu::ComputePipeline>,
     resolve: Resolve,
     sampler: wgpu::Sampler,
-    tables: [GrowableBuffer; 2],
+    tables: Option<[wgpu::TextureView; 2]>,
 }
 
 impl Reliefs {
     pub fn new(gpu: &Gpu, uniforms: &wgpu::BindGroupLayout) -> Self {
         let (sampler, [surface, depths]) =
             (BindingType::Sampler(wgpu::SamplerBindingType::Filtering), PRESSED_FORMATS.map(write_only));
-        let march = [FLOATS, UINTS, FILTERED, FILTERED, FILTERED, UINTS, sampler, STORAGE, STORAGE, surface, depths];
+        let march = [FLOATS, UINTS, FILTERED, FILTERED, FILTERED, UINTS, sampler, UINTS, UINTS, surface, depths];
         Self {
             rooms: Vec::new(),
             tiles: Tiles::default(),
@@ -91,8 +91,7 @@ impl Reliefs {
                 min_filter: wgpu::FilterMode::Linear,
                 ..Default::default()
             }),
-            tables: ["relief tree", "relief layers"]
-                .map(|label| GrowableBuffer::new(gpu, label, BufferUsages::STORAGE)),
+            tables: None,
         }
     }
 
@@ -157,8 +156,8 @@ impl Reliefs {
             Some(ReliefPlan { uniform: uniforms.push(job), rect })
         };
         let plans = views.iter().zip(trees).map(plan).collect();
-        self.tables[0].fill(gpu, &tables.tree);
-        self.tables[1].fill(gpu, &tables.layers);
+        self.tables = (!tables.layers.is_empty())
+            .then(|| [gpu.table("relief tree", &tables.tree), gpu.table("relief layers", &tables.layers)]);
         plans
     }
 
@@ -175,7 +174,7 @@ impl Reliefs {
         let [depth, surface, ..] = target.targets.g_buffer.each_ref().map(texture_binding);
         let [shapes, covers, paints, owners] =
             self.atlas.textures.as_ref().expect("a plan has tiles").each_ref().map(texture_binding);
-        let [tree, layers] = self.tables.each_ref().map(GrowableBuffer::binding);
+        let [tree, layers] = self.tables.as_ref().expect("a plan has layers").each_ref().map(texture_binding);
         let (sampler, pressed) =
             (BindingResource::Sampler(&self.sampler), target.targets.pressed(gpu).each_ref().map(texture_binding));
         let [surface_after, depths_after] = pressed;

@@ -151,6 +151,11 @@ fn rust_and_wgsl_lay_out_every_shared_struct_alike() {
     let mut compared = BTreeSet::new();
     for module in shaders::ALL.iter().copied().chain([&LIVE]).map(parsed) {
         compared.extend(module.global_variables.iter().flat_map(|(_, global)| compare(&module, global.ty)));
+        let from_tables = module.functions.iter().filter(|(_, function)| {
+            function.name.as_deref().is_some_and(|name| ["prism_at", "listing_at", "splat_at"].contains(&name))
+        });
+        let items = from_tables.filter_map(|(_, function)| function.result.as_ref());
+        compared.extend(items.flat_map(|item| compare(&module, item.ty)));
     }
     assert_eq!(compared, inventory::iter::<Layout>().map(|layout| layout.name).collect());
 
